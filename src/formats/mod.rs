@@ -1,0 +1,119 @@
+//! Reading, writing and patching mesh files.
+
+mod detect;
+mod obj;
+mod output;
+mod piece;
+mod ply;
+mod scanner;
+mod side_files;
+mod source;
+mod stl;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use crate::error::{Fault, Outcome, Result};
+use crate::mesh::Mesh;
+use crate::monitor::Monitor;
+pub use detect::Format;
+pub(crate) use output::write_atomically;
+pub(crate) use side_files::SideFiles;
+use source::{Source, Stamp};
+
+/// A mesh file as it was when it was read.
+#[derive(Clone)]
+pub struct MeshFile {
+    path: PathBuf,
+    format: Format,
+    source: Source,
+    stamp: Stamp,
+}
+
+/// What reading a file gives.
+pub struct Loaded {
+    /// The geometry and materials.
+    pub mesh: Mesh,
+    /// The file itself, for patching.
+    pub file: MeshFile,
+    /// What was missing or unreadable without stopping the read.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a mesh file of any supported format.
+pub fn read(path: &Path, monitor: &Arc<Monitor>) -> Result<Loaded> {
+    let open = || {
+        let (source, stamp) = Source::open(path, monitor.clone())?;
+        let (format, source) = detect::detect(path, source)?;
+        let file = MeshFile { path: path.to_owned(), format, source, stamp };
+        let mut side_files = SideFiles::beside(path);
+        let mesh = file.parse(&mut side_files).map_err(|fault| file.source.locate(fault))?;
+        Ok(Loaded { mesh, file, warnings: side_files.warnings })
+    };
+    open().map_err(|fault: Fault| fault.in_file(path))
+}
+
+impl MeshFile {
+    /// The path that it was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its format.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    fn parse(&self, side_files: &mut SideFiles) -> Outcome<Mesh> {
+        let mut read_from = |origin: DVec3| match self.format {
+            Format::Obj => obj::read(&self.source, origin, side_files),
+            Format::Stl => stl::read(&self.source, origin),
+            Format::Ply => ply::read(&self.source, origin, side_files),
+        };
+        let mut mesh = read_from(DVec3::ZERO)?;
+        // Only the positions show whether an origin is needed, so the rare far model is read twice.
+        if let Some(origin) = far_origin(&mesh.positions) {
+            drop(mesh);
+            mesh = Mesh { origin, ..read_from(origin)? };
+        }
+        if mesh.positions.is_empty() {
+            return Err(Fault::new(format!("it holds no vertices that can be read as {}", self.format)));
+        }
+        if mesh.polygons.is_empty() && mesh.lines.is_empty() && mesh.points.is_empty() {
+            mesh.points = Arc::new((0..mesh.positions.len() as u32).collect());
+        }
+        Ok(mesh)
+    }
+}
+
+/// A point in the model, if the model is so far out for its size that `f32` would lose its detail.
+///
+/// Quartiles of a sample are used, so that a stray vertex at zero does not hide the need.
+fn far_origin(positions: &[Vec3]) -> Option<DVec3> {
+    const FAR: f32 = 64.0;
+    let sample = positions.iter().step_by(positions.len() / 1024 + 1).filter(|position| position.is_finite());
+    let (mut middle, mut spread) = (Vec3::ZERO, 0.0f32);
+    for axis in 0..3 {
+        let mut values: Vec<f32> = sample.clone().map(|position| position[axis]).collect();
+        values.sort_unstable_by(f32::total_cmp);
+        middle[axis] = *values.get(values.len() / 2)?;
+        spread = spread.max(values[values.len() * 3 / 4] - values[values.len() / 4]);
+    }
+    let far_axes = middle.abs().cmpgt(Vec3::splat(FAR * spread));
+    far_axes.any().then(|| Vec3::select(far_axes, middle, Vec3::ZERO).as_dvec3())
+}
+
+/// Writes `mesh` with these normals, in the format that the path's extension names.
+pub fn write(
+    path: &Path,
+    mesh: &Mesh,
+    surface: &crate::topology::Surface,
+    normals: &crate::mesh::Attribute<Vec3>,
+) -> Result<()> {
+    if Format::of_path(path) != Some(Format::Ply) {
+        return Err(Fault::new("the name must end in .ply").in_file(path));
+    }
+    write_atomically(path, |out| ply::write(out, mesh, surface, normals))
+}

@@ -1,0 +1,10 @@
+//! PLY, as text and in both byte orders.
+
+mod body;
+mod cursor;
+mod header;
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;

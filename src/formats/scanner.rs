@@ -1,0 +1,272 @@
+//! Words and numbers in line-based text. It works on bytes, so any ASCII-compatible encoding reads alike.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use crate::error::{Fault, Outcome, Place};
+
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The start of a line in a sample of text, unless the one before ends in `\` and so continues.
+pub fn line_boundary(sample: &[u8]) -> Option<usize> {
+    let ends_line = |&end: &usize| sample[..end].trim_ascii_end().last().is_some_and(|&last| last != b'\\');
+    memchr::memchr2_iter(b'\n', b'\r', sample).find(ends_line).map(|end| end + 1)
+}
+
+/// The bytes as text for a message or a name.
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+#[derive(Clone)]
+pub struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// Where `text` starts in the file.
+    offset: u64,
+}
+
+#[inline]
+fn ends_word(byte: u8) -> bool {
+    byte <= b' ' || byte == b'#' || byte == b'\\'
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a [u8], offset: u64) -> Self {
+        Self { text, at: if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }, offset }
+    }
+
+    /// The place in the file.
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.offset + self.at as u64
+    }
+
+    /// The text at a place in the file.
+    pub fn slice(&self, span: Range<u64>) -> &'a [u8] {
+        &self.text[(span.start - self.offset) as usize..(span.end - self.offset) as usize]
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
+    /// The next byte. The text's end reads as a line's end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.text.get(self.at).copied().unwrap_or(b'\n')
+    }
+
+    /// Passes `literal` if it comes next.
+    #[inline]
+    pub fn eat<const N: usize>(&mut self, literal: &[u8; N]) -> bool {
+        let found = self.rest().first_chunk() == Some(literal);
+        self.at += if found { N } else { 0 };
+        found
+    }
+
+    /// Passes blanks, and says whether the line has another word before its end or a comment.
+    #[inline]
+    pub fn has_word(&mut self) -> bool {
+        self.eat(b" ");
+        let next = self.peek();
+        next != b'\n' && (!ends_word(next) || self.has_word_after_blanks())
+    }
+
+    fn has_word_after_blanks(&mut self) -> bool {
+        loop {
+            match self.peek() {
+                b'\n' | b'\r' | b'#' => return false,
+                b'\\' => {
+                    let mut after = Self { at: self.at + 1, ..*self };
+                    while after.eat(b" ") || after.eat(b"\t") {}
+                    if !(after.eat(b"\r\n") || after.eat(b"\n") || after.eat(b"\r")) {
+                        return true;
+                    }
+                    self.at = after.at;
+                }
+                ..=b' ' => self.at += 1,
+                _ => return true,
+            }
+        }
+    }
+
+    /// Moves to the start of the next line.
+    #[inline]
+    pub fn skip_line(&mut self) {
+        if !self.eat(b"\n") {
+            self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
+            let _ = self.eat(b"\r\n") || self.eat(b"\n") || self.eat(b"\r");
+        }
+    }
+
+    /// Passes blanks, line ends and comments, and says whether any word is left.
+    #[inline]
+    pub fn seek_word(&mut self) -> bool {
+        while !self.has_word() {
+            if self.at >= self.text.len() {
+                return false;
+            }
+            self.skip_line();
+        }
+        true
+    }
+
+    /// The next word of this line; empty at its end.
+    #[inline]
+    pub fn word(&mut self) -> &'a [u8] {
+        if !self.has_word() {
+            return &[];
+        }
+        let rest = self.rest();
+        let length = rest.iter().skip(1).position(|&byte| ends_word(byte)).map_or(rest.len(), |found| found + 1);
+        self.at += length;
+        &rest[..length]
+    }
+
+    /// Passes the next word if it is `keyword`, in any letter case.
+    #[inline]
+    pub fn keyword<const N: usize>(&mut self, keyword: &[u8; N]) -> bool {
+        let rest = self.rest();
+        let found = rest.first_chunk::<N>().is_some_and(|word| word == keyword || word.eq_ignore_ascii_case(keyword))
+            && rest.get(N).is_none_or(|&byte| ends_word(byte));
+        self.at += if found { N } else { 0 };
+        found
+    }
+
+    /// What is left of the line, without a trailing comment. A `#` inside a word is part of it.
+    pub fn rest_of_line(&mut self) -> &'a [u8] {
+        let rest = self.rest();
+        let line = &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())];
+        self.at += line.len();
+        let starts_comment =
+            |&k: &usize| k > 0 && line[k - 1] <= b' ' && line.get(k + 1).is_none_or(|&next| next <= b' ');
+        line[..memchr::memchr_iter(b'#', line).find(starts_comment).unwrap_or(line.len())].trim_ascii()
+    }
+
+    #[inline]
+    pub fn at_word_end(&self) -> bool {
+        ends_word(self.peek())
+    }
+
+    /// The digits that come next, with no sign or blank before them.
+    #[inline]
+    pub fn digits(&mut self) -> Option<u64> {
+        if let Some(&bytes) = self.rest().first_chunk::<8>() {
+            // Up to seven digits at once, each in a byte of one register.
+            let values = u64::from_le_bytes(bytes) ^ 0x3030_3030_3030_3030;
+            let others = (values.wrapping_add(0x7676_7676_7676_7676) | values) & 0x8080_8080_8080_8080;
+            let count = others.trailing_zeros() / 8;
+            if (1..8).contains(&count) {
+                self.at += count as usize;
+                let pairs = (values << (64 - 8 * count)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+                let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+                return Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32);
+            }
+        }
+        let digits = self.rest().iter().take_while(|byte| byte.is_ascii_digit());
+        let (count, value) = digits
+            .fold((0, 0u64), |(count, value), digit| (count + 1, (value * 10 + u64::from(digit - b'0')).min(1 << 53)));
+        self.at += count;
+        (count > 0).then_some(value)
+    }
+
+    /// The whole number that comes next, which need not end its word.
+    #[inline]
+    pub fn signed_digits(&mut self) -> Option<i64> {
+        if let Some(value) = self.digits() {
+            return Some(value as i64);
+        }
+        let sign = if self.eat(b"-") { -1 } else { self.eat(b"+").then_some(1)? };
+        Some(sign * self.digits()? as i64)
+    }
+
+    /// The next word of this line as a whole number. `3.0` counts as one.
+    #[inline]
+    pub fn integer(&mut self) -> Outcome<i64> {
+        self.has_word();
+        let start = self.at;
+        if let Some(value) = self.signed_digits().filter(|_| self.at_word_end()) {
+            return Ok(value);
+        }
+        self.at = start;
+        let number = self.number()?;
+        (number.fract() == 0.0)
+            .then_some(number as i64)
+            .ok_or_else(|| Self { at: start, ..*self }.expected("a whole number"))
+    }
+
+    /// The next word of this line as a number.
+    #[inline]
+    pub fn number(&mut self) -> Outcome<f64> {
+        self.has_word();
+        if let Ok((value, length)) = fast_float2::parse_partial(self.rest())
+            && self.text.get(self.at + length).is_none_or(|&next| next <= b' ')
+        {
+            self.at += length;
+            return Ok(value);
+        }
+        self.unusual_number()
+    }
+
+    /// Decimal commas, a comment hard against the number, and Microsoft's spellings of NaN.
+    #[cold]
+    fn unusual_number(&mut self) -> Outcome<f64> {
+        let start = self.clone();
+        let word = text(self.word()).to_ascii_lowercase();
+        if word.ends_with("1.") && [b"#IND", b"#INF", b"#QNA", b"#SNA"].into_iter().any(|name| self.eat(name)) {
+            self.at += self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            return Ok(f64::NAN);
+        }
+        if word.contains("nan(") {
+            return Ok(f64::NAN);
+        }
+        fast_float2::parse(word.replace(',', ".")).map_err(|_| start.expected("a number"))
+    }
+
+    #[inline]
+    pub fn vector(&mut self) -> Outcome<DVec3> {
+        Ok(DVec3::new(self.number()?, self.number()?, self.number()?))
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
+        Fault::at(Place::InText(self.position()), cause)
+    }
+
+    /// A fault that quotes what stands where `wanted` should.
+    #[cold]
+    pub fn expected(&self, wanted: &str) -> Fault {
+        let mut ahead = self.clone();
+        match ahead.word() {
+            [] if ahead.rest().is_empty() => self.fault(format!("expected {wanted}, but the file is cut short")),
+            [] => self.fault(format!("expected {wanted}, but the line ends")),
+            word => self.fault(format!("expected {wanted}, found `{}`", text(&word[..word.len().min(40)]))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_of_every_length_match_the_standard_parser() {
+        for length in 1..=15 {
+            for ending in [" trailing text", "\r\n", ""] {
+                let digits = &"907182635445362"[..length];
+                let line = format!("{digits}{ending}");
+                assert_eq!(Scanner::new(line.as_bytes(), 0).integer().unwrap(), digits.parse::<i64>().unwrap());
+            }
+        }
+    }
+
+    #[test]
+    fn numbers_are_read_as_exporters_spell_them() {
+        let mut scanner = Scanner::new(b".5 +1e-002\t-2,25 \\\r\n 3. -1.#IND00 7#note", 0);
+        let numbers: Vec<f64> = (0..6).map(|_| scanner.number().unwrap()).collect();
+        assert_eq!(format!("{numbers:?}"), "[0.5, 0.01, -2.25, 3.0, NaN, 7.0]");
+        assert!(!scanner.has_word());
+    }
+}

@@ -1,0 +1,97 @@
+//! The files that a model refers to: materials, textures and buffers.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::source::Source;
+use crate::error::{Fault, Outcome, printable};
+use crate::mesh::Image;
+
+/// The largest material library or image.
+const MOST_BYTES: u64 = 1 << 30;
+const MOST_WARNINGS: usize = 50;
+
+/// Finds and reads a model's side files, and gathers what went wrong without stopping the read.
+#[derive(Default)]
+pub struct SideFiles {
+    /// The model's folder; `None` for a model that is not on disk.
+    folder: Option<PathBuf>,
+    images: HashMap<PathBuf, Option<Arc<Image>>>,
+    pub warnings: Vec<String>,
+}
+
+impl SideFiles {
+    pub fn beside(model: &Path) -> Self {
+        Self { folder: model.parent().map(Path::to_owned), ..Self::default() }
+    }
+
+    pub fn warn(&mut self, warning: impl AsRef<str>) {
+        let warning = printable(warning.as_ref());
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The regular file that `name` means, from the folder of the file `referrer` or else the model's.
+    ///
+    /// Names often come from another system or machine, so backslashes, letter case and a path
+    /// that no longer exists are forgiven.
+    pub fn find(&self, name: &str, referrer: Option<&Path>) -> Option<PathBuf> {
+        let name = name.trim_matches('"').replace('\\', "/");
+        let file_name = name.rsplit('/').next()?;
+        // A network share or URL is never opened; only its last part is tried, beside the model.
+        let path = if name.starts_with("//") || name.contains("://") { file_name } else { &name };
+        let folders = [referrer.and_then(Path::parent), self.folder.as_deref()];
+        let mut candidates = [path, file_name].into_iter().flat_map(|path| folders.map(|folder| Some((folder?, path))));
+        candidates.find_map(|candidate| candidate.and_then(|(folder, path)| find_in_any_case(folder, Path::new(path))))
+    }
+
+    pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+        let (source, _) = Source::open(path, Arc::default())?;
+        if source.len() > MOST_BYTES {
+            return Err(Fault::new("it is larger than the limit of 1 GiB"));
+        }
+        Ok(source.read(0..source.len())?.into_owned())
+    }
+
+    /// The image that `name` means, or a warning.
+    pub fn image(&mut self, name: &str, referrer: Option<&Path>) -> Option<Arc<Image>> {
+        let Some(path) = self.find(name, referrer) else {
+            self.warn(format!("texture `{name}` was not found"));
+            return None;
+        };
+        if !self.images.contains_key(&path) {
+            let image = self.checked_image(name, Self::read(&path));
+            self.images.insert(path.clone(), image);
+        }
+        self.images[&path].clone()
+    }
+
+    /// The image in `bytes`, or a warning if they hold none.
+    pub fn checked_image(&mut self, name: &str, bytes: Outcome<Vec<u8>>) -> Option<Arc<Image>> {
+        let image = bytes
+            .map(|bytes| Image::new(name, bytes))
+            .and_then(|image| image.size().map(|_| image).map_err(Fault::new));
+        image.map_err(|fault| self.warn(format!("texture `{name}` cannot be read: {fault}"))).ok().map(Arc::new)
+    }
+}
+
+fn find_in_any_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
+    let mut path = if folder.as_os_str().is_empty() { PathBuf::from(".") } else { folder.to_owned() };
+    for component in relative.components() {
+        let exact = path.join(component);
+        path = match component {
+            Component::Normal(name) if !exact.exists() => {
+                let wanted = name.to_string_lossy().to_lowercase();
+                let entries = path.read_dir().ok()?.flatten();
+                entries
+                    .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)
+                    .map(|e| e.path())
+                    .min()?
+            }
+            _ => exact,
+        };
+    }
+    path.is_file().then_some(path)
+}

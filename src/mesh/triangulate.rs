@@ -1,0 +1,55 @@
+//! Cutting polygons into triangles: a fan where that is right, ear clipping elsewhere.
+
+use earcut::Earcut;
+use glam::{DVec2, DVec3, Vec3};
+
+/// Newell's vector of a polygon: its normal, twice as long as its area.
+///
+/// Summing cross products about the first corner gives the same value as Newell's sum of
+/// trapezoids, without its cancellation far from the origin.
+pub fn newell(positions: &[Vec3], vertices: &[u32]) -> DVec3 {
+    let at = |vertex: u32| positions[vertex as usize].as_dvec3();
+    let Some((&first, rest)) = vertices.split_first() else { return DVec3::ZERO };
+    rest.windows(2).map(|edge| (at(edge[0]) - at(first)).cross(at(edge[1]) - at(first))).sum()
+}
+
+/// Holds scratch memory from one polygon to the next.
+#[derive(Default)]
+pub struct Triangulator {
+    earcut: Earcut<f64>,
+    outline: Vec<DVec2>,
+    ears: Vec<u32>,
+}
+
+impl Triangulator {
+    /// Calls `emit` with each triangle's corners, as places in `vertices` and wound like the polygon.
+    #[inline]
+    pub fn cut(&mut self, positions: &[Vec3], vertices: &[u32], mut emit: impl FnMut([usize; 3])) {
+        if vertices.len() <= 3 || self.fans(positions, vertices) {
+            (2..vertices.len()).for_each(|last| emit([0, last - 1, last]));
+            return;
+        }
+        self.earcut.earcut(self.outline.iter().map(DVec2::to_array), &[], &mut self.ears);
+        for &[a, b, c] in self.ears.as_chunks().0 {
+            let [a, b, c] = [a as usize, b as usize, c as usize];
+            emit(if self.turn(a, b, c) < 0.0 { [a, c, b] } else { [a, b, c] });
+        }
+    }
+
+    /// Lays the polygon flat, and says whether a fan from its first corner covers it without folding.
+    fn fans(&mut self, positions: &[Vec3], vertices: &[u32]) -> bool {
+        let Some(normal) = newell(positions, vertices).try_normalize() else { return true };
+        // Dropping an axis is exact, so corners that coincide or line up still do.
+        let w = normal.abs().max_position();
+        let (u, v) = if normal[w] > 0.0 { ((w + 1) % 3, (w + 2) % 3) } else { ((w + 2) % 3, (w + 1) % 3) };
+        let flat =
+            |&vertex: &u32| DVec2::new(positions[vertex as usize][u].into(), positions[vertex as usize][v].into());
+        self.outline.clear();
+        self.outline.extend(vertices.iter().map(flat));
+        (2..vertices.len()).all(|last| self.turn(0, last - 1, last) >= 0.0)
+    }
+
+    fn turn(&self, a: usize, b: usize, c: usize) -> f64 {
+        (self.outline[b] - self.outline[a]).perp_dot(self.outline[c] - self.outline[a])
+    }
+}

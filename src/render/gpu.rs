@@ -1,0 +1,97 @@
+//! Finding a graphics adapter.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow};
+use wgpu::util::DeviceExt;
+
+use super::pipelines::Layouts;
+
+const NO_ADAPTER: &str = "no usable graphics adapter was found. normalscope needs Vulkan, Metal, DirectX 12 or \
+OpenGL 4.3. Update the graphics driver, or install a software one: on Debian and Ubuntu, \
+`sudo apt install mesa-vulkan-drivers`; on Fedora, `sudo dnf install mesa-vulkan-drivers`";
+
+/// A device and its queue. Clones are handles to the same one, and work on any thread.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(super) instance: wgpu::Instance,
+    pub(super) adapter: wgpu::Adapter,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) layouts: Layouts,
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    /// A device that needs no display.
+    pub fn headless() -> Result<Self> {
+        let (gpu, _) = Self::find(wgpu::InstanceDescriptor::new_without_display_handle, |_| Some(None))?;
+        Ok(gpu)
+    }
+
+    /// Tries OpenGL only if nothing better works, because merely loading it is slow.
+    pub(super) fn find(
+        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
+        surface_for: impl Fn(&wgpu::Instance) -> Option<Option<wgpu::Surface<'static>>>,
+    ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
+        let attempt = |backends| {
+            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor() }.with_env());
+            let surface = surface_for(&instance)?;
+            let options = wgpu::RequestAdapterOptions {
+                power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+                compatible_surface: surface.as_ref(),
+                ..Default::default()
+            };
+            let adapter = pollster::block_on(instance.request_adapter(&options)).ok()?;
+            let usable = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE);
+            usable.then_some((instance, adapter, surface))
+        };
+        let (instance, adapter, surface) =
+            [wgpu::Backends::PRIMARY, wgpu::Backends::GL].into_iter().find_map(attempt).context(NO_ADAPTER)?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context(NO_ADAPTER)?;
+
+        let failure = Arc::<Mutex<Option<String>>>::default();
+        let record = {
+            let failure = failure.clone();
+            move |cause: String| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause)
+        };
+        let record_loss = record.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(error.to_string())));
+        device.set_device_lost_callback(move |_, cause| record_loss(format!("the device was lost: {cause}")));
+        Ok((Self { layouts: Layouts::new(&device), instance, adapter, device, queue, failure }, surface))
+    }
+
+    /// Fails if the device has reported an error, such as running out of memory, since the last call.
+    pub fn check(&self) -> Result<()> {
+        let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        failure.map_or(Ok(()), |cause| Err(anyhow!("the graphics device failed: {cause}")))
+    }
+
+    /// Waits until all submitted work is done.
+    pub fn finish(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.check()
+    }
+
+    /// The most pixels along one side of a picture or texture.
+    pub fn largest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub(super) fn buffer<T: bytemuck::Pod>(&self, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(contents);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// A bind group whose bindings are numbered from 0.
+    pub(super) fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}

@@ -1,0 +1,206 @@
+//! Shaders and pipelines. Each is compiled for one setting, and only when first used.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use wgpu::{BindingType, PrimitiveTopology, ShaderStages, vertex_attr_array};
+
+use super::Gpu;
+use super::batch::{Detail, Primitive, Vertex};
+use super::target::{COLOR_FORMAT, DEPTH_FORMAT};
+use crate::view::{Cull, Shading, Vectors, palette};
+
+const FRAME: &str = include_str!("../../shaders/frame.wgsl");
+const SURFACE: &str = include_str!("../../shaders/surface.wgsl");
+const OVERLAY: &str = include_str!("../../shaders/overlay.wgsl");
+
+const VERTICES: Option<wgpu::VertexBufferLayout> =
+    stream::<Vertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2]);
+const DETAILS: Option<wgpu::VertexBufferLayout> = stream::<Detail>(&vertex_attr_array![3 => Float32x4, 4 => Unorm8x4]);
+
+const fn stream<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes,
+    })
+}
+
+#[derive(Clone)]
+pub struct Layouts {
+    pub frame: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub batch: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let layout = |visibility, types: &[BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let (uniform, storage) =
+            (buffer(wgpu::BufferBindingType::Uniform), buffer(wgpu::BufferBindingType::Storage { read_only: true }));
+        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+        let image =
+            BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false };
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        Self {
+            frame: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform]),
+            material: layout(ShaderStages::FRAGMENT, &[uniform, image, sampler, image, sampler]),
+            batch: layout(ShaderStages::VERTEX, &[uniform, storage, storage]),
+        }
+    }
+}
+
+/// What a pipeline draws.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool },
+    Vectors(Vectors),
+    Wire,
+}
+
+/// All in which pipelines differ.
+struct Recipe<'a> {
+    shader: &'static str,
+    entries: [&'static str; 2],
+    bindings: Option<&'a wgpu::BindGroupLayout>,
+    streams: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    constants: Vec<(&'static str, f64)>,
+    topology: PrimitiveTopology,
+    cull: Cull,
+    translucent: bool,
+    depth_test: wgpu::CompareFunction,
+}
+
+impl Pass {
+    fn recipe(self, layouts: &Layouts) -> Recipe<'_> {
+        let overlay = |entry, vectors: Vectors| Recipe {
+            shader: OVERLAY,
+            entries: [entry, "tint"],
+            bindings: Some(&layouts.batch),
+            streams: &[],
+            constants: vec![("VECTORS", f64::from(vectors as u32))],
+            topology: PrimitiveTopology::TriangleList,
+            cull: Cull::None,
+            translucent: false,
+            depth_test: wgpu::CompareFunction::Greater,
+        };
+        match self {
+            Self::Vectors(vectors) => overlay("vector_vertex", vectors),
+            Self::Wire => Recipe {
+                topology: PrimitiveTopology::LineList,
+                translucent: true,
+                ..overlay("wire_vertex", Vectors::None)
+            },
+            Self::Surface { primitive, shading, cull, detailed } => {
+                let (entries, topology) = match primitive {
+                    Primitive::Faces if detailed => {
+                        (["detailed_vertex", "face_color"], PrimitiveTopology::TriangleList)
+                    }
+                    Primitive::Faces => (["plain_vertex", "face_color"], PrimitiveTopology::TriangleList),
+                    Primitive::Lines => (["loose_vertex", "loose_color"], PrimitiveTopology::LineList),
+                    Primitive::Points => (["loose_vertex", "loose_color"], PrimitiveTopology::PointList),
+                };
+                Recipe {
+                    shader: SURFACE,
+                    entries,
+                    bindings: Some(&layouts.material),
+                    streams: if detailed || primitive != Primitive::Faces { &[VERTICES, DETAILS] } else { &[VERTICES] },
+                    constants: vec![("SHADING", f64::from(shading as u32)), ("DETAILED", f64::from(detailed))],
+                    topology,
+                    cull,
+                    translucent: false,
+                    depth_test: wgpu::CompareFunction::Greater,
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Pipelines {
+    modules: HashMap<&'static str, wgpu::ShaderModule>,
+    compiled: HashMap<(Pass, u32), wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn get(&mut self, gpu: &Gpu, pass: Pass, samples: u32) -> &wgpu::RenderPipeline {
+        self.compiled.entry((pass, samples)).or_insert_with(|| {
+            let recipe = pass.recipe(&gpu.layouts);
+            let module = self.modules.entry(recipe.shader).or_insert_with(|| {
+                let source = wgpu::ShaderSource::Wgsl(whole_source(recipe.shader).into());
+                gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+            });
+            compile(gpu, module, &recipe, samples)
+        })
+    }
+}
+
+fn whole_source(shader: &str) -> String {
+    let mut source = String::new();
+    for (name, [red, green, blue]) in palette::FOR_SHADERS {
+        let _ = writeln!(source, "const {name} = vec3f({red}, {green}, {blue}) / 255.0;");
+    }
+    source + FRAME + shader
+}
+
+fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, recipe: &Recipe, samples: u32) -> wgpu::RenderPipeline {
+    let bind_group_layouts = &[Some(&gpu.layouts.frame), recipe.bindings];
+    let layout =
+        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+    let options = wgpu::PipelineCompilationOptions { constants: &recipe.constants, ..Default::default() };
+    let cull_mode = match recipe.cull {
+        Cull::None => None,
+        Cull::Back => Some(wgpu::Face::Back),
+        Cull::Front => Some(wgpu::Face::Front),
+    };
+    let blend = recipe.translucent.then_some(wgpu::BlendState::ALPHA_BLENDING);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(recipe.entries[0]),
+        layout: Some(&layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(recipe.entries[0]),
+            compilation_options: options.clone(),
+            buffers: recipe.streams,
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(recipe.entries[1]),
+            compilation_options: options,
+            targets: &[Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })],
+        }),
+        primitive: wgpu::PrimitiveState { topology: recipe.topology, cull_mode, ..Default::default() },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(!recipe.translucent),
+            depth_compare: Some(recipe.depth_test),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::{front::wgsl, valid};
+
+    use super::*;
+
+    #[test]
+    fn shaders_are_valid_without_optional_capabilities() {
+        for source in [SURFACE, OVERLAY].map(whole_source) {
+            let module = wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+            valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty())
+                .validate(&module)
+                .unwrap();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The keyboard. One table drives both the handling and the sheet that lists it.
+
+use egui::{Event, Key, Modifiers, Ui};
+
+use super::state::Movement;
+use super::{Action, Controls, Dialog};
+use crate::view::{Cull, Vectors};
+
+enum Effect {
+    Edit(fn(&mut Controls)),
+    Ask(Action),
+}
+
+pub struct Binding {
+    modifiers: Modifiers,
+    key: Key,
+    pub meaning: &'static str,
+    effect: Effect,
+}
+
+const fn plain(key: Key, meaning: &'static str, effect: Effect) -> Binding {
+    Binding { modifiers: Modifiers::NONE, key, meaning, effect }
+}
+
+const fn command(key: Key, meaning: &'static str, effect: Effect) -> Binding {
+    Binding { modifiers: Modifiers::COMMAND, key, meaning, effect }
+}
+
+pub static BINDINGS: &[Binding] = &[
+    plain(Key::S, "Faceted or smooth", Effect::Edit(|controls| controls.faceted ^= true)),
+    plain(Key::N, "Normal vectors", Effect::Edit(toggle_vectors)),
+    plain(Key::C, "Culling: none, back, front", Effect::Edit(next_cull)),
+    plain(Key::W, "Wireframe", Effect::Edit(|controls| controls.settings.wireframe ^= true)),
+    plain(Key::M, "Normal map", Effect::Edit(|controls| controls.settings.normal_maps ^= true)),
+    plain(
+        Key::F,
+        "Frame the model",
+        Effect::Edit(|controls| controls.movement = Some(Movement::Frame { at_once: false })),
+    ),
+    command(Key::O, "Open a file", Effect::Ask(Action::ChooseFile)),
+    command(Key::Q, "Quit", Effect::Ask(Action::Quit)),
+    plain(Key::Questionmark, "This list", Effect::Edit(|controls| controls.dialog = Some(Dialog::Keys))),
+];
+
+pub const MOUSE: [(&str, &str); 4] = [
+    ("Drag", "Orbit"),
+    ("Right, middle or Shift drag", "Pan"),
+    ("Wheel or pinch", "Zoom to the cursor"),
+    ("Ctrl drag", "Move the light"),
+];
+
+impl Binding {
+    pub fn keys(&self, ui: &Ui) -> String {
+        match self.modifiers.is_none() {
+            true => self.key.symbol_or_name().to_owned(),
+            false => ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(self.modifiers, self.key)),
+        }
+    }
+}
+
+pub fn handle(ui: &Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
+    if ui.ctx().text_edit_focused() || controls.dialog.as_ref().is_some_and(|dialog| *dialog != Dialog::Keys) {
+        return;
+    }
+    for event in ui.input(|input| input.events.clone()) {
+        let Event::Key { key, modifiers, pressed: true, .. } = event else { continue };
+        let matches = |binding: &&Binding| binding.key == key && modifiers.matches_logically(binding.modifiers);
+        match BINDINGS
+            .iter()
+            .filter(matches)
+            .max_by_key(|binding| binding.modifiers.shift)
+            .map(|binding| &binding.effect)
+        {
+            _ if key == Key::Questionmark && controls.dialog.is_some() => controls.dialog = None,
+            Some(Effect::Edit(edit)) => edit(controls),
+            Some(Effect::Ask(action)) => actions.push(action.clone()),
+            None => {}
+        }
+    }
+}
+
+fn toggle_vectors(controls: &mut Controls) {
+    match std::mem::take(&mut controls.settings.vectors) {
+        Vectors::None => controls.settings.vectors = controls.last_vectors,
+        shown => controls.last_vectors = shown,
+    }
+}
+
+fn next_cull(controls: &mut Controls) {
+    controls.settings.cull = match controls.settings.cull {
+        Cull::None => Cull::Back,
+        Cull::Back => Cull::Front,
+        Cull::Front => Cull::None,
+    };
+}

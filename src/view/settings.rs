@@ -1,0 +1,124 @@
+//! What is drawn, and how.
+
+use clap::{ArgAction, Args, ValueEnum};
+use glam::Vec3;
+
+use super::palette;
+use crate::options::{number_in, on_or_off};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Shading {
+    /// Lambert light on the model's own colours
+    #[default]
+    Diffuse,
+    /// The shading normal's x, y and z as red, green and blue
+    Normals,
+    /// Front faces blue and back faces red, whatever the material
+    Orientation,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Cull {
+    /// Draw both sides, the back in red
+    #[default]
+    None,
+    /// Drop back faces, as a game does
+    Back,
+    /// Drop front faces, to see inside
+    Front,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Vectors {
+    /// No vectors
+    #[default]
+    None,
+    /// The shading normal at each vertex; several where edges are hard
+    Vertex,
+    /// The normal that each face's winding gives, at its middle
+    Face,
+    /// The shading normal at each corner, drawn just inside its face
+    Corner,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Args)]
+#[command(next_help_heading = "Picture")]
+pub struct Settings {
+    /// What the surface's colour shows
+    #[arg(long, value_enum, default_value_t)]
+    pub shading: Shading,
+    /// Which side of the faces is dropped
+    #[arg(long, value_enum, default_value_t)]
+    pub cull: Cull,
+    /// Which normals are drawn as lines
+    #[arg(long, value_enum, default_value_t)]
+    pub vectors: Vectors,
+    /// The vectors' length, as a multiple of the usual
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = number_in(0.1, 10.0))]
+    pub vector_length: f32,
+    /// Draw the polygons' edges
+    #[arg(long)]
+    pub wireframe: bool,
+    /// Whether normal maps are applied
+    #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set, value_parser = on_or_off)]
+    pub normal_maps: bool,
+    /// Scales the normal maps' slopes
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = number_in(0.0, 10.0))]
+    pub map_strength: f32,
+    /// Direction towards one fixed light, in file axes [default: it follows the camera]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = direction)]
+    pub light: Option<Vec3>,
+    /// Direction towards the light that follows the camera: right, up, and towards the viewer.
+    #[arg(skip = Self::HEADLIGHT)]
+    pub light_in_view: Vec3,
+    /// `#rrggbb`, `black`, `white` or `transparent`
+    #[arg(long, value_name = "COLOUR", value_parser = color)]
+    pub background: Option<[u8; 4]>,
+    /// Smooth the edges of the picture
+    #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set, value_parser = on_or_off)]
+    pub antialias: bool,
+}
+
+impl Settings {
+    pub const HEADLIGHT: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
+
+    /// Puts the light over this point of a unit ball that is seen from the camera.
+    pub fn aim_light(&mut self, spot: glam::Vec2) {
+        let spot = spot.clamp_length_max(1.0);
+        (self.light, self.light_in_view) = (None, spot.extend((1.0 - spot.length_squared()).max(0.0).sqrt()));
+    }
+
+    pub fn background(&self) -> [u8; 4] {
+        let [red, green, blue] = palette::GROUND;
+        self.background.unwrap_or([red, green, blue, 255])
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        crate::options::defaults()
+    }
+}
+
+fn direction(text: &str) -> Result<Vec3, &'static str> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let numbers: Option<[f32; 3]> = numbers.and_then(|numbers| numbers.try_into().ok());
+    numbers
+        .and_then(|numbers| Vec3::from(numbers).try_normalize())
+        .ok_or("expected three numbers, not all zero, as in 1,2,-1")
+}
+
+fn color(text: &str) -> Result<[u8; 4], &'static str> {
+    let digits = match text.to_lowercase().as_str() {
+        "transparent" => return Ok([0; 4]),
+        "black" => "000".to_owned(),
+        "white" => "fff".to_owned(),
+        "grey" | "gray" => "808080".to_owned(),
+        other => other.trim_start_matches('#').to_owned(),
+    };
+    let digits = if digits.len() == 3 { digits.chars().flat_map(|digit| [digit; 2]).collect() } else { digits };
+    let value = u32::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 6);
+    value
+        .map(|value| (value << 8 | 255).to_be_bytes())
+        .ok_or("expected `#rrggbb`, `black`, `white`, `grey` or `transparent`")
+}
