@@ -20,10 +20,13 @@ mod monitor;
 mod parallel;
 mod wording;
 
+pub mod diagnose;
 mod document;
 pub mod formats;
 pub mod mesh;
 pub mod normals;
+pub mod orient;
+mod rays;
 pub mod sources;
 pub mod topology;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Status, report};
 use crate::normals::NormalOptions;
@@ -24,7 +24,13 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, monitor: &Arc<Monitor>) -> Result<Status> {
-        report::open(&self.file, self.open, monitor)?.export(&self.output, self.normals)?;
+        let document = report::open(&self.file, self.open, monitor)?;
+        ensure!(
+            !document.is_at(&self.output),
+            "{}: the output is the input itself, which `convert` never replaces",
+            report::shown(&self.file)
+        );
+        document.export(&self.output, self.normals)?;
         Ok(Status::Done)
     }
 }

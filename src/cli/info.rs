@@ -27,7 +27,7 @@ pub struct Summary {
     file: String,
     vertices: usize,
     polygons: usize,
-    pub triangles: usize,
+    triangles: usize,
     area: f64,
     /// Absent if no position is finite.
     bounds: Option<Corners>,

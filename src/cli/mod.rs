@@ -1,6 +1,8 @@
 //! The command line.
 
+mod check;
 mod convert;
+mod fix;
 mod info;
 mod render;
 mod report;
@@ -19,6 +21,8 @@ use crate::{Monitor, OpenOptions, Stage, app};
 
 const EXAMPLES: &str = "Examples:
   normalscope part.stl                        open the viewer
+  normalscope check assets/                   exit status 1 if any mesh there has an error
+  normalscope fix part.stl -o mended.stl
   normalscope render part.stl -o part.png --vectors face
   normalscope convert scan.obj -o scan.ply --normals angle --crease 40";
 
@@ -42,6 +46,10 @@ struct Cli {
 enum Command {
     /// Read a file and print its counts, bounds and area
     Info(info::Info),
+    /// Diagnose files, or every mesh under a folder
+    Check(check::Check),
+    /// Repair orientation and normals, changing nothing else
+    Fix(fix::Fix),
     /// Write a mesh, with chosen normals, in the output's format
     Convert(convert::Convert),
     /// Draw what the viewer would to a PNG file, with no window or display
@@ -67,6 +75,7 @@ struct PictureOptions {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
+    FoundErrors = 1,
     Failed = 2,
 }
 
@@ -77,6 +86,8 @@ pub fn main() -> ExitCode {
     let monitor = Arc::new(Monitor::default());
     let outcome = match command {
         Some(Command::Info(info)) => info.run(&monitor),
+        Some(Command::Check(check)) => check.run(&monitor),
+        Some(Command::Fix(fix)) => fix.run(&monitor),
         Some(Command::Convert(convert)) => convert.run(&monitor),
         Some(Command::Render(render)) => render.run(&monitor),
         None => {

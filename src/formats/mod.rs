@@ -8,6 +8,7 @@ mod ply;
 mod scanner;
 mod side_files;
 mod source;
+mod splices;
 mod stl;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use crate::error::{Fault, Outcome, Result};
-use crate::mesh::Mesh;
+use crate::mesh::{Edit, Mesh};
 use crate::monitor::Monitor;
 pub use detect::Format;
 pub(crate) use output::write_atomically;
@@ -64,6 +65,47 @@ impl MeshFile {
     /// Its format.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// Fails if the file on disk is no longer the one that was read.
+    fn check_unchanged(&self) -> Outcome<()> {
+        if std::fs::metadata(&self.path).map(Stamp::from).ok().as_ref() != Some(&self.stamp) {
+            return Err(Fault::new(format!("{} has changed on disk since it was read", self.path.display())));
+        }
+        Ok(())
+    }
+
+    /// Writes the file to `path` with only the edit's changes. `mesh` is the mesh as it was read.
+    ///
+    /// Nothing is written if the file has changed on disk since it was read.
+    pub fn write_patched(&self, mesh: &Mesh, edit: &Edit, path: &Path) -> Result<()> {
+        if Format::of_path(path).is_some_and(|format| format != self.format) && path != self.path {
+            let cause = format!(
+                "a repair keeps the {} format, so the name must end in .{}; `convert` changes formats",
+                self.format,
+                self.format.extension()
+            );
+            return Err(Fault::new(cause).in_file(path));
+        }
+        write_atomically(path, |out| {
+            self.check_unchanged()?;
+            match self.format {
+                _ if edit.is_empty() => splices::write_spliced(out, &self.source, &[]),
+                Format::Obj => splices::write_spliced(out, &self.source, &obj::patch(&self.source, mesh, edit)?),
+                Format::Stl => splices::write_spliced(out, &self.source, &stl::patch(&self.source, edit)?),
+                Format::Ply => splices::write_spliced(out, &self.source, &ply::patch(&self.source, edit)?),
+            }?;
+            self.check_unchanged()
+        })
+    }
+
+    /// Patches the file itself. The old bytes are kept in memory, so that another edit of them can be saved later.
+    pub(crate) fn patch_in_place(&mut self, mesh: &Mesh, edit: &Edit) -> Result<()> {
+        self.source =
+            self.check_unchanged().and_then(|()| self.source.in_memory()).map_err(|fault| fault.in_file(&self.path))?;
+        self.write_patched(mesh, edit, &self.path)?;
+        self.stamp = std::fs::metadata(&self.path).map_err(|error| Fault::from(error).in_file(&self.path))?.into();
+        Ok(())
     }
 
     fn parse(&self, side_files: &mut SideFiles) -> Outcome<Mesh> {

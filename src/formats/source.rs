@@ -88,7 +88,9 @@ impl Source {
     pub fn as_utf8(&self) -> Outcome<Self> {
         match Encoding::for_bom(&self.read(0..self.length.min(3))?) {
             Some((encoding, _)) if encoding != UTF_8 => {
-                let text = encoding.decode_without_bom_handling(&self.read(0..self.length)?).0.into_owned();
+                let bytes = self.read(0..self.length)?;
+                let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned);
+                let text = text.ok_or_else(|| Fault::new("it begins as UTF-16 text, but is cut short or damaged"))?;
                 Ok(Self {
                     transcoded_from: Some(encoding),
                     monitor: self.monitor.clone(),

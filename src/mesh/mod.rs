@@ -2,6 +2,7 @@
 
 mod attribute;
 mod bounds;
+mod edit;
 mod material;
 mod polygons;
 mod runs;
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 
 pub use attribute::{Attribute, Corner, Mapping};
 pub use bounds::Bounds;
+pub use edit::Edit;
 pub use material::{Image, Material, Texture, Wrap};
 pub use polygons::Polygons;
 pub use runs::Runs;

@@ -118,6 +118,20 @@ impl Polygons {
         })
     }
 
+    /// Calls `visit` with each corner of a face, its vertex and the next vertex.
+    #[inline(always)]
+    pub(crate) fn for_each_edge(&self, face: usize, mut visit: impl FnMut(usize, u32, u32)) {
+        let start = self.start(face);
+        match *self.vertices(face) {
+            [a, b, c] => {
+                visit(start, a, b);
+                visit(start + 1, b, c);
+                visit(start + 2, c, a);
+            }
+            ref all => (0..all.len()).for_each(|k| visit(start + k, all[k], *all.get(k + 1).unwrap_or(&all[0]))),
+        }
+    }
+
     /// The corner at a place in [`Self::corners`].
     #[inline]
     pub fn corner(&self, index: usize) -> Corner {

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, Vec3};
 ///
 /// Summing cross products about the first corner gives the same value as Newell's sum of
 /// trapezoids, without its cancellation far from the origin.
+#[inline]
 pub fn newell(positions: &[Vec3], vertices: &[u32]) -> DVec3 {
     let at = |vertex: u32| positions[vertex as usize].as_dvec3();
     let Some((&first, rest)) = vertices.split_first() else { return DVec3::ZERO };

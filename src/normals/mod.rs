@@ -12,8 +12,9 @@ use crate::mesh::{Attribute, Mapping, Mesh};
 use crate::parallel;
 use crate::topology::Surface;
 use creases::HardEdges;
+pub(crate) use smooth::unit;
 pub use tangents::tangents;
-use weights::Weight;
+pub(crate) use weights::Weight;
 
 /// A finite unit normal for every corner of a mesh.
 pub type Normals = Attribute<Vec3>;

@@ -4,7 +4,7 @@ use glam::{DVec3, I64Vec3};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Surface, scatter};
+use super::{Surface, edge_hash, scatter};
 use crate::disjoint_sets::DisjointSets;
 use crate::mesh::NONE;
 use crate::parallel::{self, Classes};
@@ -38,21 +38,10 @@ pub fn border_vertices(surface: &Surface) -> Vec<u32> {
     parallel::select(marks.len(), |vertex| marks[vertex] != 0)
 }
 
-/// Calls `visit` with each edge's ends and a hash that is the same in both directions.
+/// Calls `visit` with each edge's ends and its hash.
 #[inline]
 fn for_each_edge(surface: &Surface, faces: std::ops::Range<usize>, mut visit: impl FnMut(u32, u32, u64)) {
-    let mut edge = |from: u32, to: u32| {
-        let product = u128::from(u64::from(from.min(to)) << 32 | u64::from(from.max(to))) * 0x9e37_79b9_7f4a_7c15;
-        visit(from, to, if from == to { 0 } else { product as u64 ^ (product >> 64) as u64 });
-    };
-    for face in faces {
-        match *surface.polygons.vertices(face) {
-            [a, b, c] => [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| edge(from, to)),
-            ref vertices => {
-                vertices.iter().zip(vertices.iter().cycle().skip(1)).for_each(|(&from, &to)| edge(from, to));
-            }
-        }
-    }
+    faces.for_each(|face| surface.polygons.for_each_edge(face, |_, from, to| visit(from, to, edge_hash(from, to))));
 }
 
 /// Joins each candidate to the nearest earlier one that is within `distance` and was not itself joined.

@@ -1,7 +1,9 @@
 //! Wavefront OBJ, with its MTL material libraries.
 
 mod mtl;
+mod patch;
 mod read;
 mod statements;
 
+pub use patch::patch;
 pub use read::read;

@@ -23,20 +23,15 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    /// The true blocks.
-    pub fn find(source: &Source, header: &'a Header) -> Outcome<Self> {
-        if header.encoding == Encoding::Text {
-            Self::of_text(source, header)
-        } else {
-            Self::of_binary(source, header, false)
-        }
-    }
-
-    /// Binary blocks on the guess that all of an element's records are as long as its first.
+    /// Calls `work` with the blocks. It must fail unless each binary block's records fill it exactly.
     ///
-    /// The guess was right if every block's records turn out to fill it exactly.
-    pub fn guess(source: &Source, header: &'a Header) -> Outcome<Self> {
-        Self::of_binary(source, header, true)
+    /// That check allows a first try on the guess that all of an element's records are as long as
+    /// its first, which spares a pass over the file on one thread.
+    pub fn visit<T>(source: &Source, header: &'a Header, work: impl Fn(Self) -> Outcome<T>) -> Outcome<T> {
+        if header.encoding == Encoding::Text {
+            return work(Self::of_text(source, header)?);
+        }
+        Self::of_binary(source, header, true).and_then(&work).or_else(|_| work(Self::of_binary(source, header, false)?))
     }
 
     fn of_text(source: &Source, header: &'a Header) -> Outcome<Self> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::header::{Element, Property, Scalar};
+use super::header::{Element, Property, Role, Scalar};
 use crate::error::{Fault, Outcome, Place};
 use crate::formats::scanner::Scanner;
 
@@ -23,11 +23,26 @@ pub trait Cursor {
 
     /// Reads one record, and calls `visit` with each value but the lists' lengths.
     #[inline]
-    fn record(&mut self, element: &Element, mut visit: impl FnMut(&Property, f64, Range<u64>)) -> Outcome<()> {
+    fn record(&mut self, element: &Element, visit: impl FnMut(&Property, f64, Range<u64>)) -> Outcome<()> {
+        self.record_with_lengths(element, |_, _| {}, visit)
+    }
+
+    /// Like [`Self::record`], and also calls `on_length` with the place of each list's length.
+    #[inline]
+    fn record_with_lengths(
+        &mut self,
+        element: &Element,
+        mut on_length: impl FnMut(Role, Range<u64>),
+        mut visit: impl FnMut(&Property, f64, Range<u64>),
+    ) -> Outcome<()> {
         self.begin_record();
         for property in &element.properties {
             let length = match property.length {
-                Some(scalar) => self.value(scalar)?.0,
+                Some(scalar) => {
+                    let (length, span) = self.value(scalar)?;
+                    on_length(property.role, span);
+                    length
+                }
                 None => 1.0,
             };
             if length < 0.0 {
@@ -87,6 +102,11 @@ pub struct BinaryCursor<'a> {
 }
 
 impl BinaryCursor<'_> {
+    /// Fails unless all the bytes have been read.
+    pub fn finish(&self) -> Outcome<()> {
+        if self.rest.is_empty() { Ok(()) } else { Err(self.fault("the records do not fill their block".into())) }
+    }
+
     /// The next bytes, in little-endian order.
     #[inline]
     fn take<const N: usize>(&mut self) -> Outcome<[u8; N]> {

@@ -3,8 +3,10 @@
 mod body;
 mod cursor;
 mod header;
+mod patch;
 mod read;
 mod write;
 
+pub use patch::patch;
 pub use read::read;
 pub use write::write;

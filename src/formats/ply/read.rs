@@ -17,11 +17,7 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     let header = Header::read(source)?;
     piece::check_size(header.vertex_count(), "vertices")?;
     let reader = Reader { source, encoding: header.encoding, origin, vertex_count: header.vertex_count() as u32 };
-    let guessed = (header.encoding != Encoding::Text).then(|| reader.pieces(Blocks::guess(source, &header)?));
-    let pieces = match guessed {
-        Some(Ok(pieces)) => pieces,
-        _ => reader.pieces(Blocks::find(source, &header)?)?,
-    };
+    let pieces = Blocks::visit(source, &header, |blocks| reader.pieces(blocks))?;
     let mut mesh = piece::join(&pieces)?;
     let material = |name: &String| match side_files.image(name, None).map(Texture::new) {
         None => Material::default(),
@@ -61,11 +57,7 @@ impl Reader<'_> {
             }
             let mut cursor = BinaryCursor { rest: bytes, position, big_endian: self.encoding == Encoding::BigEndian };
             let piece = self.piece(&mut cursor, runs)?;
-            if cursor.rest.is_empty() {
-                Ok(piece)
-            } else {
-                Err(cursor.fault("the records do not fill their block".into()))
-            }
+            cursor.finish().map(|()| piece)
         })
     }
 

@@ -1,5 +1,6 @@
 //! STL, binary and text.
 
+mod patch;
 mod read;
 mod text;
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 use super::Source;
 use super::scanner::Scanner;
 use crate::error::{Fault, Outcome, Place};
+pub use patch::patch;
 pub use read::read;
 
 /// The free-text header and the facet count.

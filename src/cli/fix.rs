@@ -1,0 +1,61 @@
+//! `normalscope fix`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::{Status, check, report};
+use crate::diagnose::{Kind, Severity};
+use crate::orient::OrientOptions;
+use crate::{Monitor, OpenOptions};
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("target").required(true)))]
+pub struct Fix {
+    /// A mesh
+    file: PathBuf,
+    /// Write the repaired file here
+    #[arg(short, long, value_name = "OUT", group = "target")]
+    output: Option<PathBuf>,
+    /// Replace the file itself
+    #[arg(long, group = "target")]
+    in_place: bool,
+    #[command(flatten)]
+    orient: OrientOptions,
+    #[command(flatten)]
+    open: OpenOptions,
+}
+
+impl Fix {
+    pub fn run(self, monitor: &Arc<Monitor>) -> Result<Status> {
+        let (document, name) = (report::open(&self.file, self.open, monitor)?, report::shown(&self.file));
+        let target = self.output.as_ref().unwrap_or(&self.file);
+        ensure!(
+            self.in_place == document.is_at(target),
+            match self.in_place {
+                true => format!("{name}: this is not a file that can be replaced; use -o"),
+                false => format!("{name}: the output is the input itself; use --in-place to replace it"),
+            }
+        );
+        let diagnosis = document.diagnose(self.orient);
+        let repaired = document.repaired(&diagnosis);
+        if !(self.in_place && repaired.edit().is_empty()) {
+            repaired.save(target)?;
+        }
+        let outcome = match (self.in_place, repaired.edit().is_empty()) {
+            (true, true) => "left as it is".to_owned(),
+            (true, false) => "saved in place".to_owned(),
+            (false, true) => format!("copied to {}", report::shown(target)),
+            (false, false) => format!("saved as {}", report::shown(target)),
+        };
+        report::line(format_args!("{name}: {}; {outcome}", repaired.changes()))?;
+        let remains = |kind: Kind| !kind.is_repaired() && kind.severity() != Severity::Note;
+        diagnosis
+            .findings
+            .iter()
+            .filter(|finding| remains(finding.kind))
+            .try_for_each(|finding| report::line(check::line(finding)))?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,219 @@
+//! A surface cut into patches, with the measures of each that need no rays.
+
+use std::sync::OnceLock;
+
+use glam::{DVec3, Vec3A};
+use rayon::prelude::*;
+
+use super::{Verdict, Vote};
+use crate::mesh::{Bounds, Mesh, NONE, newell};
+use crate::parallel::{self, BLOCK};
+use crate::rays::Rays;
+use crate::topology::{Connectivity, Patches, Surface, edge_hash};
+
+/// A closed patch with less volume than this for its area is flat, and has no inside.
+const FLATTEST: f64 = 1e-7;
+
+/// The measures of a patch, wound as most of its area is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Shape {
+    pub bounds: Bounds,
+    pub area: f64,
+    /// The volume about its own centroid; for a closed patch, about any point.
+    pub volume: f64,
+    /// It encloses a volume.
+    pub closed: bool,
+    pub faces: usize,
+    /// The faces, and their area, that are wound against the rest.
+    pub dissenters: usize,
+    pub dissenting_area: f64,
+}
+
+impl Shape {
+    /// From 1, when all its area is wound one way, down to 0.
+    pub fn unanimity(&self) -> f64 {
+        if self.area > 0.0 { 1.0 - 2.0 * self.dissenting_area / self.area } else { 1.0 }
+    }
+
+    /// Its volume beside that of a sphere of the same area: from −1 to 1, and 0 if it is flat.
+    pub fn roundness(&self) -> f64 {
+        if self.area > 0.0 { self.volume * 6.0 * std::f64::consts::PI.sqrt() / self.area.powf(1.5) } else { 0.0 }
+    }
+}
+
+pub struct Model<'a> {
+    pub mesh: &'a Mesh,
+    pub surface: &'a Surface,
+    pub connectivity: &'a Connectivity,
+    pub patches: Patches,
+    pub shapes: Vec<Shape>,
+    pub area: f64,
+    /// By face: whether it is taken as reversed already.
+    pub assumed: Vec<bool>,
+    rays: OnceLock<Rays>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(mesh: &'a Mesh, surface: &'a Surface, connectivity: &'a Connectivity) -> Self {
+        let (patches, assumed) = (Patches::new(surface, connectivity), vec![false; surface.polygons.len()]);
+        let mut model = Self {
+            mesh,
+            surface,
+            connectivity,
+            patches,
+            shapes: Vec::new(),
+            area: 0.0,
+            assumed,
+            rays: OnceLock::new(),
+        };
+        model.measure();
+        if model.shapes.iter().any(|shape| !shape.closed) {
+            model.rays();
+        }
+        model
+    }
+
+    /// Takes these faces as reversed already, as a second look at the repaired file would find them.
+    pub fn assume(&mut self, reversed: Vec<bool>, votes: &mut [Vote]) {
+        self.assumed = reversed;
+        votes.iter_mut().zip(self.measure()).for_each(|(vote, turned)| *vote = vote.flipped_if(turned));
+    }
+
+    /// Measures the patches and winds each as most of it is. Returns which of them that turned.
+    fn measure(&mut self) -> Vec<bool> {
+        let shape = |patch| measure(self.surface, &self.patches, &self.assumed, patch);
+        self.shapes = (0..self.patches.len()).into_par_iter().map(shape).collect();
+        mark_closed(self.surface, self.connectivity, &self.patches, &mut self.shapes);
+        let outvoted: Vec<bool> = self.shapes.iter().map(|shape| shape.unanimity() < -1e-5).collect();
+        for (shape, _) in self.shapes.iter_mut().zip(&outvoted).filter(|(_, outvoted)| **outvoted) {
+            (shape.volume, shape.dissenting_area) = (-shape.volume, shape.area - shape.dissenting_area);
+            shape.dissenters = shape.faces - shape.dissenters;
+        }
+        let faces = self.patches.disagrees.par_iter_mut().zip(&self.patches.of_face).with_min_len(BLOCK);
+        faces.for_each(|(disagrees, &patch)| *disagrees ^= outvoted.get(patch as usize) == Some(&true));
+        self.area = self.shapes.iter().map(|shape| shape.area).sum();
+        outvoted
+    }
+
+    /// Whether a face is wound against most of its patch.
+    pub fn dissents(&self, face: u32) -> bool {
+        self.patches.disagrees[face as usize] != self.assumed[face as usize]
+    }
+
+    /// Sound solids need no rays, so the tree is built on demand. The first call must not come
+    /// from a parallel loop, whose threads would wait for it instead of helping.
+    pub fn rays(&self) -> &Rays {
+        self.rays.get_or_init(|| Rays::new(self.surface))
+    }
+
+    /// A face's unit normal when it is wound like its patch.
+    pub fn normal(&self, face: u32) -> Option<Vec3A> {
+        let normal = self.surface.face_normal(face as usize)?;
+        Some(if self.patches.disagrees[face as usize] { -normal } else { normal })
+    }
+
+    pub fn patch_of(&self, face: u32) -> Option<usize> {
+        Some(self.patches.of_face[face as usize]).filter(|&patch| patch != NONE).map(|patch| patch as usize)
+    }
+
+    /// The faces of these patches, in order.
+    pub fn faces_of(&self, patches: impl Iterator<Item = usize>) -> Vec<u32> {
+        let mut faces: Vec<u32> = patches.flat_map(|patch| self.patches.faces(patch)).copied().collect();
+        faces.par_sort_unstable();
+        faces
+    }
+
+    /// By face: whether the verdicts reverse it.
+    pub fn reversals(&self, verdicts: &[Verdict]) -> Vec<bool> {
+        parallel::tabulate(self.patches.of_face.len(), |face| {
+            self.patches.disagrees[face] ^ (verdicts.get(self.patches.of_face[face] as usize) == Some(&Verdict::Turn))
+        })
+    }
+
+    /// A copy turns with the face that it repeats, unless the two are the wall between solids that touch.
+    /// Such a wall is hidden, doubled throughout, and has no open edge; its two layers must face apart.
+    pub fn settle_copies(&self, votes: &[Vote], reversed: &mut [bool]) {
+        let mut copies_in_patch = vec![0; self.shapes.len()];
+        let patch_of = |face: u32| self.patches.of_face[face as usize] as usize;
+        self.connectivity.copies.iter().for_each(|&(_, original)| copies_in_patch[patch_of(original)] += 1);
+        for &half_edge in &self.connectivity.edges.open {
+            copies_in_patch[patch_of(self.surface.polygons.face_of(half_edge as usize) as u32)] = 0;
+        }
+        for &(copy, original) in &self.connectivity.copies {
+            let (patch, shape) = (patch_of(original), &self.shapes[patch_of(original)]);
+            if !shape.closed && copies_in_patch[patch] == shape.faces && votes[patch].front + votes[patch].back == 0 {
+                (reversed[original as usize], reversed[copy as usize]) = (false, true);
+            } else {
+                reversed[copy as usize] = reversed[original as usize];
+            }
+        }
+    }
+}
+
+/// Sums over faces, about a point on the patch.
+#[derive(Default)]
+struct Sums {
+    shape: Shape,
+    /// Of the area vectors, and of the centroids weighted by area.
+    vector: DVec3,
+    moment: DVec3,
+}
+
+fn measure(surface: &Surface, patches: &Patches, assumed: &[bool], patch: usize) -> Shape {
+    let (faces, positions) = (patches.faces(patch), &surface.positions);
+    let anchor = positions[surface.polygons.vertices(faces[0] as usize)[0] as usize].as_dvec3();
+    let sum_block = |faces: &[u32]| {
+        let mut sums = Sums::default();
+        let vertices_of = |&face: &u32| surface.polygons.vertices(face as usize);
+        for face in faces {
+            let (vertices, disagrees) = (vertices_of(face), patches.disagrees[*face as usize]);
+            let vector = newell(positions, vertices) * if disagrees { -0.5 } else { 0.5 };
+            let middle = vertices.iter().map(|&v| positions[v as usize].as_dvec3()).sum::<DVec3>()
+                / vertices.len() as f64
+                - anchor;
+            let area = vector.length();
+            (sums.vector, sums.moment) = (sums.vector + vector, sums.moment + middle * area);
+            sums.shape.area += area;
+            sums.shape.volume += middle.dot(vector) / 3.0;
+            let dissents = disagrees != assumed[*face as usize];
+            sums.shape.dissenters += usize::from(dissents);
+            sums.shape.dissenting_area += if dissents { area } else { 0.0 };
+        }
+        sums.shape.bounds = Bounds::of(faces.iter().flat_map(vertices_of).map(|&vertex| positions[vertex as usize]));
+        sums
+    };
+    let add = |a: Sums, b: Sums| Sums {
+        shape: Shape {
+            bounds: a.shape.bounds.union(b.shape.bounds),
+            area: a.shape.area + b.shape.area,
+            volume: a.shape.volume + b.shape.volume,
+            dissenters: a.shape.dissenters + b.shape.dissenters,
+            dissenting_area: a.shape.dissenting_area + b.shape.dissenting_area,
+            ..a.shape
+        },
+        vector: a.vector + b.vector,
+        moment: a.moment + b.moment,
+    };
+    let Sums { shape, vector, moment } = match faces.len() {
+        ..=BLOCK => sum_block(faces),
+        _ => faces.par_chunks(BLOCK).map(sum_block).collect::<Vec<_>>().into_iter().fold(Sums::default(), add),
+    };
+    let centroid = if shape.area > 0.0 { moment / shape.area } else { DVec3::ZERO };
+    Shape { volume: shape.volume - centroid.dot(vector) / 3.0, faces: faces.len(), ..shape }
+}
+
+/// A patch is closed if it runs along each edge as often one way as the other, crowded edges included.
+fn mark_closed(surface: &Surface, connectivity: &Connectivity, patches: &Patches, shapes: &mut [Shape]) {
+    let (polygons, edges) = (&surface.polygons, &connectivity.edges);
+    let mut balance = vec![0u64; shapes.len()];
+    let crowded = edges.non_manifold.iter().flat_map(|&half_edge| edges.cycle(half_edge as usize));
+    for half_edge in crowded.chain(edges.open.iter().map(|&half_edge| half_edge as usize)) {
+        let (face, from, to) =
+            (polygons.face_of(half_edge), polygons.corners()[half_edge], polygons.corners()[polygons.next(half_edge)]);
+        let (sum, hash) = (&mut balance[patches.of_face[face] as usize], edge_hash(from, to));
+        *sum = if (from < to) == patches.disagrees[face] { sum.wrapping_add(hash) } else { sum.wrapping_sub(hash) };
+    }
+    for (patch, shape) in shapes.iter_mut().enumerate() {
+        shape.closed = balance[patch] == 0 && !patches.non_orientable[patch] && shape.roundness().abs() > FLATTEST;
+    }
+}

@@ -1,0 +1,98 @@
+//! Points and directions on faces.
+//!
+//! The random numbers depend only on a face's number, and never on its winding or on a thread. So
+//! every run casts the same rays, before a repair and after it.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3A;
+
+use super::Model;
+use crate::mesh::Triangulator;
+
+/// SplitMix64, by Steele, Lea and Flood.
+pub struct Random(u64);
+
+impl Random {
+    pub fn new(face: u32, draw: u32) -> Self {
+        Self(u64::from(face) << 32 | u64::from(draw))
+    }
+
+    /// From 0 up to 1.
+    fn next(&mut self) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (bits >> 40) as f32 / (1 << 24) as f32
+    }
+
+    pub fn direction(&mut self) -> Vec3A {
+        let (z, (sine, cosine)) = (2.0 * self.next() - 1.0, (TAU * self.next()).sin_cos());
+        let radius = (1.0 - z * z).sqrt();
+        Vec3A::new(radius * cosine, radius * sine, z)
+    }
+}
+
+/// A line through a face, in the space of the rays.
+pub struct Probe {
+    pub face: u32,
+    pub origin: Vec3A,
+    /// Out of the side that the patch's winding makes the front.
+    pub forward: Vec3A,
+}
+
+/// Calls `visit` with `count` lines through a face, spread as the lines of sight from all round would be.
+/// Each `draw` gives other lines.
+pub fn probe_face(model: &Model, face: u32, count: u32, draw: u32, mut visit: impl FnMut(Probe)) {
+    let Some(normal) = model.normal(face) else { return };
+    let (surface, space, mut random) = (model.surface, model.rays().space, Random::new(face, draw));
+    let mut probe_triangle = |mut vertices: [u32; 3], count: u32| {
+        vertices.sort_unstable();
+        let [a, b, c] = vertices.map(|vertex| space.point(surface.positions[vertex as usize]));
+        let axis = surface.triangle(vertices).normal().map_or(normal, |(axis, _)| axis);
+        for _ in 0..count {
+            let (u, v) = (random.next(), random.next());
+            let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+            // A point on a unit sphere that rests on the face gives Lambert's distribution.
+            let line = (axis + 0.999 * random.direction()).normalize();
+            visit(Probe { face, origin: a + (b - a) * u + (c - a) * v, forward: line * axis.dot(normal).signum() });
+        }
+    };
+    match *surface.polygons.vertices(face as usize) {
+        [a, b, c] => probe_triangle([a, b, c], count),
+        ref vertices => {
+            let mut triangles = Vec::new();
+            Triangulator::default()
+                .cut(&surface.positions, vertices, |corners| triangles.push(corners.map(|k| vertices[k])));
+            triangles.sort_unstable_by_key(|triangle| triangle.iter().map(|&vertex| u64::from(vertex)).sum::<u64>());
+            let size = |triangle| surface.triangle(triangle).normal().map_or(0.0, |(_, size)| size);
+            share_out(&triangles, size, count, Random::new(face, !draw).next())
+                .for_each(|(triangle, count)| probe_triangle(triangle, count));
+        }
+    }
+}
+
+/// Shares `count` samples among faces by their area, and lists those that get any.
+pub fn by_area(model: &Model, faces: &[u32], count: u32, draw: u32) -> Vec<(u32, u32)> {
+    if let [face] = *faces {
+        return vec![(face, count)];
+    }
+    let size = |face: u32| model.surface.normal_and_size(face as usize).map_or(0.0, |(_, size)| size);
+    share_out(faces, size, count, Random::new(faces.len() as u32, draw).next()).collect()
+}
+
+/// Systematic sampling: evenly spaced marks along the items' sizes laid end to end.
+fn share_out<'a, T: Copy>(
+    items: &'a [T],
+    size: impl Fn(T) -> f32 + 'a,
+    count: u32,
+    phase: f32,
+) -> impl Iterator<Item = (T, u32)> + 'a {
+    let total: f64 = items.iter().map(|&item| f64::from(size(item))).sum();
+    let (mut position, marks_per_size) = (f64::from(phase), f64::from(count) / total.max(f64::MIN_POSITIVE));
+    items.iter().filter_map(move |&item| {
+        let before = position as u32;
+        position += if total > 0.0 { f64::from(size(item)) * marks_per_size } else { 0.0 };
+        (position as u32 > before).then(|| (item, position as u32 - before))
+    })
+}

@@ -1,0 +1,157 @@
+//! Closed patches: outward by their volume, unless they lie inside something.
+
+use obvhs::aabb::Aabb;
+use rayon::prelude::*;
+
+use super::model::Shape;
+use super::sampling::Random;
+use super::{Model, Nested, OrientOptions, Trust, Verdict, sky};
+use crate::mesh::Bounds;
+use crate::rays::{RaySpace, tree_over};
+
+/// Besides its six extremes, this many vertices of a shell are tested for being inside another.
+const SAMPLED_VERTICES: usize = 24;
+/// How many of the boxes round a shell are tried, smallest first.
+const MOST_CANDIDATES: usize = 64;
+/// An inward shell inside an open one is a cavity if the holes show no more of it than this.
+const GLIMPSE: f64 = 0.1;
+
+/// Gives every closed patch a verdict, and returns the solids that lie inside solids.
+pub fn decide(model: &Model, trust: &Trust, options: OrientOptions, verdicts: &mut [Option<Verdict>]) -> Vec<usize> {
+    let mut shells: Vec<usize> = (0..model.shapes.len()).filter(|&patch| model.shapes[patch].closed).collect();
+    shells.sort_by(|&a, &b| model.shapes[b].volume.abs().total_cmp(&model.shapes[a].volume.abs()));
+    let places = places(model, &shells, verdicts);
+    // Parts that are open or run through each other make an assembly, whose inner shells are more parts.
+    let is_assembly = shells.len() < model.shapes.len() || places.iter().any(|place| place.crosses);
+
+    // By patch: whether it faces outward in the end, and whether the body that it belongs to is inside out.
+    let mut outcomes = vec![(true, false); model.shapes.len()];
+    let mut nested = Vec::new();
+    for (&shell, place) in shells.iter().zip(places) {
+        let shape = &model.shapes[shell];
+        let (outward_now, sure) = (shape.volume > 0.0, majority_is_sure(shape, trust));
+        let surroundings = place.container.map(|container| match verdicts[container] {
+            _ if model.shapes[container].closed => outcomes[container],
+            verdict => (
+                (model.shapes[container].volume > 0.0) != (verdict == Some(Verdict::Turn)),
+                verdict == Some(Verdict::Turn),
+            ),
+        });
+        let (outward, inside_out) = match (verdicts[shell], surroundings) {
+            (Some(given), _) => (outward_now != (given == Verdict::Turn), false),
+            (None, None) => (true, sure && !outward_now),
+            (None, Some((false, inside_out))) => (true, inside_out),
+            (None, Some((true, inside_out))) if options.nested == Nested::Cavities => (false, inside_out),
+            (None, Some((true, inside_out))) if sure => (outward_now != inside_out, inside_out),
+            (None, Some((true, inside_out))) => (is_assembly, inside_out),
+        };
+        if outward && surroundings.is_some_and(|(in_solid, _)| in_solid) {
+            nested.push(shell);
+        }
+        outcomes[shell] = (outward, inside_out);
+        verdicts[shell] = Some(Verdict::turn_if(outward != outward_now));
+    }
+    nested
+}
+
+/// Whether the winding of most of a shell is what its author meant, and not the luck of random damage.
+fn majority_is_sure(shape: &Shape, trust: &Trust) -> bool {
+    let lead = shape.faces as f64 - 2.0 * shape.dissenters as f64;
+    lead >= 3.4 * (shape.faces as f64).sqrt() || !trust.scrambled && lead > 0.0
+}
+
+#[derive(Default)]
+struct Place {
+    /// The smallest patch that holds the whole shell.
+    container: Option<usize>,
+    /// It is partly inside another shell.
+    crosses: bool,
+}
+
+fn places(model: &Model, shells: &[usize], verdicts: &[Option<Verdict>]) -> Vec<Place> {
+    let may_hold = |&patch: &usize| {
+        model.shapes[patch].closed || verdicts[patch].is_some() && model.shapes[patch].roundness().abs() > 0.05
+    };
+    let holders: Vec<usize> = (0..model.shapes.len()).filter(may_hold).collect();
+    if shells.is_empty() || holders.len() < 2 {
+        return shells.iter().map(|_| Place::default()).collect();
+    }
+    let space = RaySpace::of(model.surface);
+    let aabb = |patch: usize| {
+        Aabb::new(space.point(model.shapes[patch].bounds.min), space.point(model.shapes[patch].bounds.max))
+    };
+    let tree = tree_over(&holders.iter().map(|&patch| aabb(patch)).collect::<Vec<_>>());
+    let candidates_for = |&shell: &usize| {
+        let (inner, mut found) = (&model.shapes[shell], Vec::new());
+        tree.point_traverse(aabb(shell).center(), |tree, node| {
+            let leaf = &tree.nodes[node as usize];
+            let patches = tree.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize].iter();
+            found.extend(patches.map(|&index| holders[index as usize]).filter(|&patch| {
+                let outer = &model.shapes[patch];
+                outer.volume.abs() > inner.volume.abs() && holds(outer.bounds, inner.bounds)
+            }));
+            true
+        });
+        found.sort_by(|&a, &b| model.shapes[a].volume.abs().total_cmp(&model.shapes[b].volume.abs()).then(a.cmp(&b)));
+        found.iter().copied().take(MOST_CANDIDATES).collect::<Vec<_>>()
+    };
+    let candidates: Vec<Vec<usize>> = shells.par_iter().map(candidates_for).collect();
+    if candidates.iter().any(|found| !found.is_empty()) {
+        model.rays();
+    }
+    shells.par_iter().zip(candidates).map(|(&shell, candidates)| place(model, shell, &candidates)).collect()
+}
+
+fn holds(outer: Bounds, inner: Bounds) -> bool {
+    outer.min.cmple(inner.min).all() && outer.max.cmpge(inner.max).all()
+}
+
+fn place(model: &Model, shell: usize, candidates: &[usize]) -> Place {
+    let mut place = Place::default();
+    if candidates.is_empty() {
+        return place;
+    }
+    let (vertices, rays) = (telling_vertices(model, shell), model.rays());
+    for &candidate in candidates {
+        // A ray through an edge miscounts, and one through a hole misses, so several vote.
+        let (tries, needed) = if model.shapes[candidate].closed { (3, 2) } else { (9, 5) };
+        let is_inside = |&&vertex: &&u32| {
+            let (origin, mut random) =
+                (rays.space.point(model.surface.positions[vertex as usize]), Random::new(vertex, 0));
+            let crossings = |_: &usize| {
+                rays.crossings(origin, random.direction(), |face| model.patch_of(face) == Some(candidate)) % 2 == 1
+            };
+            (0..tries).filter(crossings).count() >= needed
+        };
+        let inside = vertices.iter().filter(is_inside).count();
+        if model.shapes[candidate].closed {
+            if inside == vertices.len() {
+                return Place { container: Some(candidate), ..place };
+            }
+            place.crosses |= inside > 0;
+        } else if 10 * inside >= 9 * vertices.len()
+            && sky::vote_of_faces(model, model.patches.faces(shell), 256, 0).exposure() <= GLIMPSE
+        {
+            return Place { container: Some(candidate), ..place };
+        }
+    }
+    place
+}
+
+/// The vertices most likely to stick out of a container, and a spread of the rest.
+fn telling_vertices(model: &Model, shell: usize) -> Vec<u32> {
+    let (faces, bounds) = (model.patches.faces(shell), model.shapes[shell].bounds);
+    let vertices_of = |&face: &u32| model.surface.polygons.vertices(face as usize).iter().copied();
+    let mut extremes = [u32::MAX; 6];
+    for vertex in faces.iter().flat_map(vertices_of) {
+        let position = model.surface.positions[vertex as usize];
+        let sides = position.cmpeq(bounds.min).bitmask() | position.cmpeq(bounds.max).bitmask() << 3;
+        (0..6).filter(|side| sides >> side & 1 == 1).for_each(|side| extremes[side] = extremes[side].min(vertex));
+    }
+    let spread =
+        faces.iter().step_by(faces.len().div_ceil(SAMPLED_VERTICES)).filter_map(|face| vertices_of(face).max());
+    let mut vertices: Vec<u32> = spread.chain(extremes).collect();
+    vertices.sort_unstable();
+    vertices.dedup();
+    vertices
+}

@@ -1,0 +1,96 @@
+//! The edges of a surface, with collapsed and repeated faces set aside.
+
+use super::{Edges, Surface, edge_hash};
+use crate::parallel::{self, Classes};
+
+/// The part that a face plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Ordinary,
+    /// It has fewer than three distinct vertices, or one that is not finite.
+    Collapsed,
+    /// It repeats an earlier face, wound the same way.
+    Copy,
+    /// It lies back to back with another on the same vertices.
+    TwoSided,
+}
+
+pub struct Connectivity {
+    pub roles: Vec<Role>,
+    /// Each copy and the face that it repeats.
+    pub copies: Vec<(u32, u32)>,
+    /// The edges of the ordinary faces.
+    pub edges: Edges,
+}
+
+impl Connectivity {
+    pub fn new(surface: &Surface) -> Self {
+        let all_finite = surface.positions.iter().fold(true, |all, position| all & position.is_finite());
+        let role = |face| {
+            let vertices = surface.polygons.vertices(face);
+            let finite = all_finite || vertices.iter().all(|&vertex| surface.positions[vertex as usize].is_finite());
+            if finite && has_three_distinct(vertices) { Role::Ordinary } else { Role::Collapsed }
+        };
+        let mut roles = parallel::tabulate(surface.polygons.len(), role);
+        let edges = Edges::new(surface, |face| roles[face] == Role::Ordinary);
+        let mut copies = Vec::new();
+        if !mark_coincident(surface, &edges, &mut roles, &mut copies) {
+            return Self { roles, copies, edges };
+        }
+        drop(edges);
+        Self { edges: Edges::new(surface, |face| roles[face] == Role::Ordinary), roles, copies }
+    }
+
+    pub fn faces_with(&self, role: Role) -> Vec<u32> {
+        parallel::select(self.roles.len(), |face| self.roles[face] == role)
+    }
+}
+
+#[inline]
+fn has_three_distinct(vertices: &[u32]) -> bool {
+    if let [a, b, c] = *vertices {
+        return a != b && b != c && c != a;
+    }
+    let second = vertices.iter().find(|&&vertex| vertex != vertices[0]);
+    second.is_some_and(|second| vertices.iter().any(|vertex| *vertex != vertices[0] && vertex != second))
+}
+
+/// Finds faces with the same outline, and says whether there are any.
+fn mark_coincident(surface: &Surface, edges: &Edges, roles: &mut [Role], copies: &mut Vec<(u32, u32)>) -> bool {
+    let polygons = &surface.polygons;
+    // Such a face shares every edge with its double, so each is crowded or leads to that one face.
+    let may_coincide = |face: usize| {
+        let mut only_neighbour = None;
+        roles[face] == Role::Ordinary
+            && polygons.range(face).all(|half_edge| match edges.twin(half_edge).map(|twin| polygons.face_of(twin)) {
+                Some(neighbour) => *only_neighbour.get_or_insert(neighbour) == neighbour,
+                None => edges.cycle(half_edge).take(2).count() != 1,
+            })
+    };
+    let candidates = parallel::select(polygons.len(), may_coincide);
+    // The sum of the edges' hashes names an outline, and its signed form changes sign with the winding.
+    let sums = |face: u32| {
+        let (mut outline, mut signed) = (0u128, 0i128);
+        polygons.for_each_edge(face as usize, |_, from, to| {
+            let hash = edge_hash(from, to);
+            outline = outline.wrapping_add(u128::from(hash) * u128::from(hash));
+            signed += if from < to { i128::from(hash) } else { -i128::from(hash) };
+        });
+        (outline, signed)
+    };
+    let classes = Classes::by_key(candidates.len(), |k| sums(candidates[k]).0);
+    let first_of = |class: u32| candidates[classes.first_item[class as usize] as usize];
+    let mut two_sided = vec![false; classes.first_item.len()];
+    for (&face, &class) in candidates.iter().zip(&classes.of_item) {
+        two_sided[class as usize] |= sums(face).1 != sums(first_of(class)).1;
+    }
+    for (&face, &class) in candidates.iter().zip(&classes.of_item) {
+        if two_sided[class as usize] {
+            roles[face as usize] = Role::TwoSided;
+        } else if face != first_of(class) {
+            roles[face as usize] = Role::Copy;
+            copies.push((face, first_of(class)));
+        }
+    }
+    classes.first_item.len() < candidates.len()
+}
