@@ -122,10 +122,7 @@ impl Document {
 
     /// The welded mesh.
     pub fn surface(&self) -> &Surface {
-        self.surface.get_or_init(|| {
-            let welded = self.origin.surface();
-            Surface { polygons: self.edit.apply_to_polygons(&welded.polygons), ..welded.clone() }
-        })
+        self.surface.get_or_init(|| self.origin.surface().edited(&self.edit))
     }
 
     /// How this snapshot differs from the file as it was read.
@@ -177,9 +174,10 @@ impl Document {
                 .chain(&diagnosis.repair.reversed)
                 .for_each(|&face| reversed[face as usize] ^= true);
             let sideless = diagnosis.finding(diagnose::Kind::NonOrientable).map_or(&[][..], |finding| &finding.faces);
-            let normals = StoredNormals::check(&self.origin.mesh, self.origin.surface(), &reversed, sideless).edit;
-            let reversed = crate::parallel::select(reversed.len(), |face| reversed[face]);
-            Self::snapshot(self.origin.clone(), Edit { reversed, ..normals })
+            Self::snapshot(
+                self.origin.clone(),
+                StoredNormals::check(&self.origin.mesh, self.origin.surface(), &reversed, sideless).edit,
+            )
         })
     }
 

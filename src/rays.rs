@@ -58,8 +58,7 @@ impl Rays {
                 let vertices = surface.polygons.vertices(face);
                 triangulator.cut(&surface.positions, vertices, |corners| {
                     // In a fixed order, so that reversing a face changes no hit.
-                    let mut triangle = corners.map(|k| vertices[k]);
-                    triangle.sort_unstable();
+                    let triangle = surface.in_fixed_order(corners.map(|k| vertices[k]));
                     cut.push([triangle[0], triangle[1], triangle[2], face as u32]);
                 });
             }

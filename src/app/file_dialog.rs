@@ -1,11 +1,14 @@
 //! The desktop's file dialog, without blocking the window.
 
 use std::path::PathBuf;
+use std::pin::Pin;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use rfd::{AsyncFileDialog, FileHandle};
 
+use crate::Document;
 use crate::formats::Format;
+use crate::ui::Purpose;
 
 /// A dialog that ends sooner than a person could close it never opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -17,20 +20,32 @@ pub enum Choice {
     Unavailable,
 }
 
-/// Call this on the main thread, as macOS requires, and run the job that it returns on another.
-pub fn choose_to_open() -> impl FnOnce() -> Result<Choice> + Send {
-    let extensions: Vec<String> =
-        Format::ALL.iter().flat_map(|format| [format.extension().to_owned(), format.to_string()]).collect();
-    wait_for(rfd::AsyncFileDialog::new().add_filter("Meshes", &extensions).add_filter("All files", &["*"]).pick_file())
-}
-
-fn wait_for(dialog: impl Future<Output = Option<rfd::FileHandle>> + Send) -> impl FnOnce() -> Result<Choice> + Send {
+/// Call this on the main thread, as macOS requires, and wait with what it returns on another.
+pub fn open(purpose: Purpose, document: Option<&Document>) -> impl FnOnce() -> Choice + Send + use<> {
+    let mut dialog = AsyncFileDialog::new();
+    if let Some(folder) = document.and_then(|document| Some(document.path().canonicalize().ok()?.parent()?.to_owned()))
+    {
+        dialog = dialog.set_directory(folder);
+    }
+    let answer: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match (purpose, document) {
+        (Purpose::SaveAs, Some(document)) => Box::pin(dialog.set_file_name(suggested_name(document)).save_file()),
+        _ => {
+            let both_cases = |format: &Format| [format.extension().to_owned(), format.extension().to_uppercase()];
+            let extensions: Vec<String> = Format::ALL.iter().flat_map(both_cases).collect();
+            Box::pin(dialog.add_filter("Meshes", &extensions).add_filter("All files", &["*"]).pick_file())
+        }
+    };
     move || {
         let start = Instant::now();
-        Ok(match pollster::block_on(dialog) {
+        match pollster::block_on(answer) {
             Some(file) => Choice::Path(file.path().to_owned()),
             None if start.elapsed() < QUICKEST_CANCEL => Choice::Unavailable,
             None => Choice::Cancelled,
-        })
+        }
     }
+}
+
+fn suggested_name(document: &Document) -> String {
+    let stem = document.path().file_stem().unwrap_or_default().to_string_lossy().replace(':', "-");
+    format!("{stem}-fixed.{}", document.format().unwrap_or(Format::Ply).extension())
 }

@@ -1,7 +1,9 @@
 //! The viewer: the winit loop and the threads that work for it.
 
+mod derived;
 mod file_dialog;
-mod scene_builder;
+mod follower;
+mod history;
 mod session;
 mod window;
 mod worker;
@@ -13,6 +15,7 @@ use anyhow::{Context, Result};
 use winit::event_loop::EventLoop;
 
 use crate::normals::NormalOptions;
+use crate::orient::OrientOptions;
 use crate::render::ImageOptions;
 use crate::view::{CameraOptions, Settings};
 use crate::{Monitor, OpenOptions};
@@ -21,6 +24,7 @@ use crate::{Monitor, OpenOptions};
 pub struct Start {
     pub files: Vec<PathBuf>,
     pub open: OpenOptions,
+    pub orient: OrientOptions,
     pub normals: NormalOptions,
     pub settings: Settings,
     pub images: ImageOptions,
@@ -32,8 +36,8 @@ pub fn run(start: Start, monitor: &Arc<Monitor>) -> Result<()> {
     let no_display = "no window can be opened. With no display, `normalscope render FILE -o OUT.png` draws a picture";
     let event_loop = EventLoop::with_user_event().build().ok().context(no_display)?;
     let proxy = event_loop.create_proxy();
-    let wake = Arc::new(move || _ = proxy.send_event(()));
-    let mut viewer = window::Viewer::new(session::Session::new(start, monitor.clone(), wake)?);
+    let wake: worker::Wake = Arc::new(move || _ = proxy.send_event(()));
+    let mut viewer = window::Viewer::new(session::Session::new(start, monitor.clone(), &wake)?);
     event_loop.run_app(&mut viewer)?;
     viewer.outcome
 }

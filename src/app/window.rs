@@ -10,8 +10,9 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Window, WindowId};
 
+use super::follower::Same;
 use super::session::Session;
-use crate::render::{Drawn, Renderer, Scene, Screen, Shot};
+use crate::render::{Drawn, Highlight, Renderer, Scene, Screen, Shot};
 use crate::ui::{self, Action};
 
 pub struct Viewer {
@@ -27,7 +28,7 @@ struct OpenWindow {
     screen: Screen,
     renderer: Renderer,
     /// What the renderer's picture shows. While that holds, only the panels are painted.
-    pictured: Option<(Arc<Scene>, Shot)>,
+    pictured: Option<(Same<Scene>, Option<Same<Highlight>>, Shot)>,
     drawn: Drawn,
 }
 
@@ -80,7 +81,7 @@ impl ApplicationHandler for Viewer {
             WindowEvent::DroppedFile(path) => self.session.act(Action::Open(path)),
             _ => {}
         }
-        if self.session.wants_to_quit {
+        if self.session.has_ended() {
             event_loop.exit();
         }
     }
@@ -132,20 +133,17 @@ impl OpenWindow {
     }
 
     fn draw_model(&mut self, session: &Session, viewport: egui::Rect, px_per_point: f32) {
-        let Some(scene) = session.scene().filter(|_| viewport.is_positive()) else { return };
+        let Some((scene, highlight)) = session.picture().filter(|_| viewport.is_positive()) else { return };
         let pixels = |points: f32| ((points * px_per_point).round() as u32).clamp(1, self.screen.gpu.largest_side());
         let size_px = [pixels(viewport.width()), pixels(viewport.height())];
         let shot = Shot { camera: session.controls.camera, settings: session.controls.settings, size_px, px_per_point };
-        if self
-            .pictured
-            .as_ref()
-            .is_some_and(|(old_scene, old_shot)| Arc::ptr_eq(old_scene, scene) && *old_shot == shot)
-        {
+        let wanted = Some((Same(scene.clone()), highlight.cloned().map(Same), shot));
+        if self.pictured == wanted {
             return;
         }
-        let drawn = self.renderer.draw(scene, &shot);
+        let drawn = self.renderer.draw(scene, highlight.map(Arc::as_ref), &shot);
         self.screen.take_picture(&self.renderer);
-        self.pictured = Some((scene.clone(), shot));
+        self.pictured = wanted;
         // The legend was laid out before this was known.
         if std::mem::replace(&mut self.drawn, drawn) != drawn {
             self.window.request_redraw();

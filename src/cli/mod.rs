@@ -15,6 +15,7 @@ use std::time::Instant;
 use clap::{Args, Parser, Subcommand};
 
 use crate::normals::NormalOptions;
+use crate::orient::OrientOptions;
 use crate::render::ImageOptions;
 use crate::view::{CameraOptions, Settings};
 use crate::{Monitor, OpenOptions, Stage, app};
@@ -40,6 +41,8 @@ struct Cli {
     timings: bool,
     #[command(flatten)]
     picture: PictureOptions,
+    #[command(flatten)]
+    orient: OrientOptions,
 }
 
 #[derive(Subcommand)]
@@ -82,7 +85,7 @@ enum Status {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let start = Instant::now();
-    let Cli { command, files, timings, picture } = Cli::parse();
+    let Cli { command, files, timings, picture, orient } = Cli::parse();
     let monitor = Arc::new(Monitor::default());
     let outcome = match command {
         Some(Command::Info(info)) => info.run(&monitor),
@@ -92,7 +95,8 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => render.run(&monitor),
         None => {
             let PictureOptions { open, normals, settings, images, camera } = picture;
-            app::run(app::Start { files, open, normals, settings, images, camera }, &monitor).map(|()| Status::Done)
+            app::run(app::Start { files, open, orient, normals, settings, images, camera }, &monitor)
+                .map(|()| Status::Done)
         }
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -90,7 +90,7 @@ impl Render {
     fn draw(&self, gpu: &Gpu, renderer: &mut Renderer, scene: &Scene, shot: Shot) -> Result<f64> {
         let mut timed_frame = |shot: &Shot| {
             let start = Instant::now();
-            renderer.draw(scene, shot);
+            renderer.draw(scene, None, shot);
             gpu.finish().map(|()| start.elapsed().as_secs_f64())
         };
         let (mut moving, mut seconds) = (shot, Vec::new());

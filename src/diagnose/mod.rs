@@ -7,7 +7,7 @@ mod stored_normals;
 use glam::Vec2;
 
 use crate::mesh::{Edit, Mesh};
-use crate::orient::{self, OrientOptions};
+use crate::orient::{OrientOptions, Orientation, Orienter};
 use crate::parallel;
 use crate::topology::{Connectivity, Role, Surface};
 pub use finding::{Finding, Kind, Severity};
@@ -38,17 +38,16 @@ impl Diagnosis {
 /// Examines `mesh`, whose welded form is `surface`.
 pub fn diagnose(mesh: &Mesh, surface: &Surface, options: OrientOptions) -> Diagnosis {
     let connectivity = Connectivity::new(surface);
-    let orientation = orient::orient(mesh, surface, &connectivity, options);
-    let mut reversed = vec![false; mesh.polygons.len()];
-    orientation.inverted.iter().for_each(|&face| reversed[face as usize] = true);
-    let two_sided = connectivity.faces_with(Role::TwoSided);
-    let stored = StoredNormals::check(mesh, surface, &reversed, &orientation.non_orientable);
+    let (orientation, stored) = settle(mesh, surface, &connectivity, options);
+    let (reversed, two_sided) = (&orientation.reversed, connectivity.faces_with(Role::TwoSided));
+    let mut uncertain = orientation.uncertain;
+    uncertain.retain(|&face| !reversed[face as usize]);
 
     let on_faces = |kind, faces| Finding::on_faces(kind, mesh, faces);
     let on_edges = |kind, half_edges: &[u32]| Finding::on_edges(kind, mesh, &connectivity.edges, half_edges);
     let counted = |kind, (faces, count)| Finding { count, ..on_faces(kind, faces) };
     let mut findings = vec![
-        on_faces(Kind::InvertedFaces, orientation.inverted.clone()),
+        on_faces(Kind::InvertedFaces, stored.edit.reversed.clone()),
         counted(Kind::OpposedNormals, stored.opposed),
         counted(Kind::InvalidNormals, stored.invalid),
         counted(Kind::InvalidPositions, invalid_positions(mesh)),
@@ -56,14 +55,43 @@ pub fn diagnose(mesh: &Mesh, surface: &Surface, options: OrientOptions) -> Diagn
         on_edges(Kind::NonManifoldEdges, &connectivity.edges.non_manifold),
         on_faces(Kind::DegenerateFaces, degenerate_faces(surface)),
         on_faces(Kind::DuplicateFaces, connectivity.faces_with(Role::Copy)),
-        on_faces(Kind::UncertainOrientation, orientation.uncertain),
+        on_faces(Kind::UncertainOrientation, uncertain),
         on_edges(Kind::OpenEdges, &connectivity.edges.open),
         on_faces(Kind::TwoSidedFaces, two_sided),
         counted(Kind::NestedShells, orientation.nested),
-        on_faces(Kind::MirroredUvs, mirrored_uvs(mesh, &reversed)),
+        on_faces(Kind::MirroredUvs, mirrored_uvs(mesh, reversed)),
     ];
     findings.retain(|finding| finding.count > 0);
-    Diagnosis { findings, repair: Edit { reversed: orientation.inverted, ..stored.edit } }
+    Diagnosis { findings, repair: stored.edit }
+}
+
+/// Orients the mesh, and then the result, until that leads back to a state already seen.
+///
+/// A repaired file earns more trust than the faulty one did, which can change a close verdict.
+/// Going on until the verdicts stand means that a second repair finds nothing to do.
+fn settle(
+    mesh: &Mesh,
+    surface: &Surface,
+    connectivity: &Connectivity,
+    options: OrientOptions,
+) -> (Orientation, StoredNormals) {
+    const MOST_PASSES: usize = 12;
+    let (mut orienter, mut seen) = (Orienter::default(), vec![vec![false; mesh.polygons.len()]]);
+    let mut orientation = orienter.orient(mesh, surface, connectivity, options);
+    loop {
+        let stored = StoredNormals::check(mesh, surface, &orientation.reversed, &orientation.non_orientable);
+        if orientation.exact || seen.contains(&orientation.reversed) || seen.len() == MOST_PASSES {
+            return (orientation, stored);
+        }
+        let repaired = surface.edited(&stored.edit);
+        let mut next = orienter.orient(&stored.edit.apply(mesh), &repaired, &Connectivity::new(&repaired), options);
+        next.reversed.iter_mut().zip(&orientation.reversed).for_each(|(now, before)| *now ^= before);
+        next.exact = false;
+        if next.reversed == orientation.reversed {
+            return (next, stored);
+        }
+        seen.push(std::mem::replace(&mut orientation, next).reversed);
+    }
 }
 
 fn has_invalid_position(positions: &[glam::Vec3], vertices: &[u32]) -> bool {

@@ -21,7 +21,7 @@ pub struct StoredNormals {
     /// The faces concerned, and the number of normals.
     pub opposed: (Vec<u32>, usize),
     pub invalid: (Vec<u32>, usize),
-    /// Makes every stored normal agree with its faces once those marked as reversed are.
+    /// Reverses the marked faces, and makes every stored normal agree with its faces.
     pub edit: Edit,
 }
 
@@ -44,13 +44,14 @@ struct Checker<'a> {
 impl StoredNormals {
     /// `sideless` lists the faces that have no front for a normal to agree with.
     pub fn check(mesh: &Mesh, surface: &Surface, reversed: &[bool], sideless: &[u32]) -> Self {
-        let Some(stored) = &mesh.normals else { return Self::default() };
+        let mut all = Self::default();
+        all.edit.reversed = parallel::select(reversed.len(), |face| reversed[face]);
+        let Some(stored) = &mesh.normals else { return all };
         let checker = Checker { mesh, surface, stored, reversed, sideless };
         let users = checker.users_of_doubtful_normals();
         let entries: Vec<&[User]> = users.chunk_by(|a, b| a.normal == b.normal).collect();
         let parts: Vec<Self> = entries.par_chunks(1024).map(|entries| checker.judge_entries(entries)).collect();
 
-        let mut all = Self::default();
         for part in parts {
             for (sum, (faces, count)) in [(&mut all.opposed, part.opposed), (&mut all.invalid, part.invalid)] {
                 sum.0.extend(faces);

@@ -30,9 +30,12 @@ impl Triangulator {
             (2..vertices.len()).for_each(|last| emit([0, last - 1, last]));
             return;
         }
-        self.earcut.earcut(self.outline.iter().map(DVec2::to_array), &[], &mut self.ears);
-        for &[a, b, c] in self.ears.as_chunks().0 {
-            let [a, b, c] = [a as usize, b as usize, c as usize];
+        // Always walked the same way round, so that reversing a polygon does not change its triangles.
+        let count = vertices.len();
+        let place = |step: usize| if vertices[1] <= vertices[count - 1] { step } else { (count - step) % count };
+        self.earcut.earcut((0..count).map(|step| self.outline[place(step)].to_array()), &[], &mut self.ears);
+        for ear in self.ears.as_chunks::<3>().0 {
+            let [a, b, c] = ear.map(|step| place(step as usize));
             emit(if self.turn(a, b, c) < 0.0 { [a, c, b] } else { [a, b, c] });
         }
     }

@@ -109,10 +109,6 @@ fn stored_normals(model: &Model, patch: usize) -> f64 {
     let cosine = |&face: &u32| {
         let sum: glam::Vec3 =
             model.mesh.polygons.corners_of(face as usize).filter_map(|corner| stored.get(corner)).sum();
-        // A repair makes the normals of a reversed face agree with it.
-        if model.assumed[face as usize] {
-            return if model.dissents(face) { -1.0 } else { 1.0 };
-        }
         model.normal(face).map_or(0.0, |normal| f64::from(normal.dot(sum.normalize_or_zero().into())))
     };
     faces.iter().map(cosine).sum::<f64>() / faces.len() as f64

@@ -14,9 +14,10 @@ mod sky;
 mod splits;
 mod trust;
 
-use rayon::prelude::*;
+use std::sync::OnceLock;
 
 use crate::mesh::Mesh;
+use crate::rays::Rays;
 use crate::topology::{Connectivity, Surface};
 use model::Model;
 use sky::Vote;
@@ -45,10 +46,12 @@ pub struct OrientOptions {
     pub interior: bool,
 }
 
-/// The outcome, as lists of faces in order.
-#[derive(Default)]
+/// The outcome. Lists of faces are in order.
 pub(crate) struct Orientation {
-    pub inverted: Vec<u32>,
+    /// By face: whether it should be reversed.
+    pub reversed: Vec<bool>,
+    /// All the parts are closed, so nothing was estimated and a second look would agree.
+    pub exact: bool,
     /// Left as they are, for want of evidence.
     pub uncertain: Vec<u32>,
     pub non_orientable: Vec<u32>,
@@ -72,58 +75,43 @@ impl Verdict {
     }
 }
 
-/// A repaired file earns more trust than the faulty one did, which can change a close verdict. So
-/// the verdicts are drawn again until they stand, and a second repair finds nothing to do.
-const MOST_PASSES: usize = 4;
-
-pub(crate) fn orient(
-    mesh: &Mesh,
-    surface: &Surface,
-    connectivity: &Connectivity,
-    options: OrientOptions,
-) -> Orientation {
-    let mut model = Model::new(mesh, surface, connectivity);
-    let mut votes: Vec<Vote> =
-        (0..model.shapes.len()).into_par_iter().map(|patch| sky::vote_of_patch(&model, patch)).collect();
-    let mut pass = Pass::run(&model, &votes, options);
-    for _ in 1..MOST_PASSES {
-        if pass.reversed == model.assumed || model.shapes.iter().all(|shape| shape.closed) {
-            break;
-        }
-        model.assume(pass.reversed, &mut votes);
-        pass = Pass::run(&model, &votes, options);
-    }
-    let Pass { verdicts, nested, reversed } = pass;
-    let mut uncertain = model.faces_of(
-        (0..verdicts.len()).filter(|&p| verdicts[p] == Verdict::Uncertain && !model.patches.non_orientable[p]),
-    );
-    uncertain.retain(|&face| !reversed[face as usize]);
-    Orientation {
-        inverted: crate::parallel::select(reversed.len(), |face| reversed[face]),
-        uncertain,
-        non_orientable: model.faces_of((0..verdicts.len()).filter(|&patch| model.patches.non_orientable[patch])),
-        nested: (model.faces_of(nested.iter().copied()), nested.len()),
-    }
+/// What stays true of a surface however its faces are wound, kept for a second look at it.
+#[derive(Default)]
+pub(crate) struct Orienter {
+    rays: OnceLock<Rays>,
+    votes: sky::Memory,
 }
 
-struct Pass {
-    verdicts: Vec<Verdict>,
-    nested: Vec<usize>,
-    /// By face: whether it differs from the file.
-    reversed: Vec<bool>,
-}
-
-impl Pass {
-    fn run(model: &Model, votes: &[Vote], options: OrientOptions) -> Self {
+impl Orienter {
+    /// Every call must be for the same surface, apart from the windings.
+    pub fn orient(
+        &mut self,
+        mesh: &Mesh,
+        surface: &Surface,
+        connectivity: &Connectivity,
+        options: OrientOptions,
+    ) -> Orientation {
+        let model = &Model::new(mesh, surface, connectivity, &self.rays);
+        let votes = &self.votes.votes(model);
         let rooms = rooms::find(model, votes, &Trust::new(model, votes, &[]), options.interior);
         let trust = Trust::new(model, votes, &rooms);
         let mut verdicts: Vec<_> = (0..votes.len()).map(|patch| trust.by_sky(model, patch, votes[patch])).collect();
         rooms.iter().for_each(|&(patch, verdict)| verdicts[patch] = Some(verdict));
         let nested = shells::decide(model, &trust, options, &mut verdicts);
         let verdicts = hidden::decide(model, votes, &trust, verdicts);
+
         let mut reversed = model.reversals(&verdicts);
         splits::apply(model, &trust, &verdicts, &rooms, &mut reversed);
         model.settle_copies(votes, &mut reversed);
-        Self { verdicts, nested, reversed }
+        let one_sided = &model.patches.non_orientable;
+        Orientation {
+            reversed,
+            exact: model.all_closed() && connectivity.copies.is_empty(),
+            uncertain: model.faces_of(
+                (0..verdicts.len()).filter(|&patch| verdicts[patch] == Verdict::Uncertain && !one_sided[patch]),
+            ),
+            non_orientable: model.faces_of((0..verdicts.len()).filter(|&patch| one_sided[patch])),
+            nested: (model.faces_of(nested.iter().copied()), nested.len()),
+        }
     }
 }

@@ -48,56 +48,34 @@ pub struct Model<'a> {
     pub patches: Patches,
     pub shapes: Vec<Shape>,
     pub area: f64,
-    /// By face: whether it is taken as reversed already.
-    pub assumed: Vec<bool>,
-    rays: OnceLock<Rays>,
+    rays: &'a OnceLock<Rays>,
 }
 
 impl<'a> Model<'a> {
-    pub fn new(mesh: &'a Mesh, surface: &'a Surface, connectivity: &'a Connectivity) -> Self {
-        let (patches, assumed) = (Patches::new(surface, connectivity), vec![false; surface.polygons.len()]);
-        let mut model = Self {
-            mesh,
-            surface,
-            connectivity,
-            patches,
-            shapes: Vec::new(),
-            area: 0.0,
-            assumed,
-            rays: OnceLock::new(),
-        };
-        model.measure();
-        if model.shapes.iter().any(|shape| !shape.closed) {
+    pub fn new(mesh: &'a Mesh, surface: &'a Surface, connectivity: &'a Connectivity, rays: &'a OnceLock<Rays>) -> Self {
+        let mut patches = Patches::new(surface, connectivity);
+        let mut shapes: Vec<Shape> =
+            (0..patches.len()).into_par_iter().map(|patch| measure(surface, &patches, patch)).collect();
+        mark_closed(surface, connectivity, &patches, &mut shapes);
+        // From here on a patch is wound as most of it is in the file.
+        let outvoted: Vec<bool> = shapes.iter().map(|shape| shape.unanimity() < -1e-5).collect();
+        for (shape, _) in shapes.iter_mut().zip(&outvoted).filter(|(_, outvoted)| **outvoted) {
+            (shape.volume, shape.dissenting_area) = (-shape.volume, shape.area - shape.dissenting_area);
+            shape.dissenters = shape.faces - shape.dissenters;
+        }
+        let faces = patches.disagrees.par_iter_mut().zip(&patches.of_face).with_min_len(BLOCK);
+        faces.for_each(|(disagrees, &patch)| *disagrees ^= outvoted.get(patch as usize) == Some(&true));
+
+        let area = shapes.iter().map(|shape| shape.area).sum();
+        let model = Self { mesh, surface, connectivity, patches, shapes, area, rays };
+        if !model.all_closed() {
             model.rays();
         }
         model
     }
 
-    /// Takes these faces as reversed already, as a second look at the repaired file would find them.
-    pub fn assume(&mut self, reversed: Vec<bool>, votes: &mut [Vote]) {
-        self.assumed = reversed;
-        votes.iter_mut().zip(self.measure()).for_each(|(vote, turned)| *vote = vote.flipped_if(turned));
-    }
-
-    /// Measures the patches and winds each as most of it is. Returns which of them that turned.
-    fn measure(&mut self) -> Vec<bool> {
-        let shape = |patch| measure(self.surface, &self.patches, &self.assumed, patch);
-        self.shapes = (0..self.patches.len()).into_par_iter().map(shape).collect();
-        mark_closed(self.surface, self.connectivity, &self.patches, &mut self.shapes);
-        let outvoted: Vec<bool> = self.shapes.iter().map(|shape| shape.unanimity() < -1e-5).collect();
-        for (shape, _) in self.shapes.iter_mut().zip(&outvoted).filter(|(_, outvoted)| **outvoted) {
-            (shape.volume, shape.dissenting_area) = (-shape.volume, shape.area - shape.dissenting_area);
-            shape.dissenters = shape.faces - shape.dissenters;
-        }
-        let faces = self.patches.disagrees.par_iter_mut().zip(&self.patches.of_face).with_min_len(BLOCK);
-        faces.for_each(|(disagrees, &patch)| *disagrees ^= outvoted.get(patch as usize) == Some(&true));
-        self.area = self.shapes.iter().map(|shape| shape.area).sum();
-        outvoted
-    }
-
-    /// Whether a face is wound against most of its patch.
-    pub fn dissents(&self, face: u32) -> bool {
-        self.patches.disagrees[face as usize] != self.assumed[face as usize]
+    pub fn all_closed(&self) -> bool {
+        self.shapes.iter().all(|shape| shape.closed)
     }
 
     /// Sound solids need no rays, so the tree is built on demand. The first call must not come
@@ -159,7 +137,7 @@ struct Sums {
     moment: DVec3,
 }
 
-fn measure(surface: &Surface, patches: &Patches, assumed: &[bool], patch: usize) -> Shape {
+fn measure(surface: &Surface, patches: &Patches, patch: usize) -> Shape {
     let (faces, positions) = (patches.faces(patch), &surface.positions);
     let anchor = positions[surface.polygons.vertices(faces[0] as usize)[0] as usize].as_dvec3();
     let sum_block = |faces: &[u32]| {
@@ -175,9 +153,8 @@ fn measure(surface: &Surface, patches: &Patches, assumed: &[bool], patch: usize)
             (sums.vector, sums.moment) = (sums.vector + vector, sums.moment + middle * area);
             sums.shape.area += area;
             sums.shape.volume += middle.dot(vector) / 3.0;
-            let dissents = disagrees != assumed[*face as usize];
-            sums.shape.dissenters += usize::from(dissents);
-            sums.shape.dissenting_area += if dissents { area } else { 0.0 };
+            sums.shape.dissenters += usize::from(disagrees);
+            sums.shape.dissenting_area += if disagrees { area } else { 0.0 };
         }
         sums.shape.bounds = Bounds::of(faces.iter().flat_map(vertices_of).map(|&vertex| positions[vertex as usize]));
         sums

@@ -54,13 +54,16 @@ fn look_inward(model: &Model, patch: usize) -> Option<Vec<usize>> {
             let Some((other, normal)) = model.patch_of(hit).zip(model.normal(hit)) else { return };
             hits += 1;
             if normal.dot(probe.forward) > 0.0 {
-                backs += 1;
+                // The floor under an object looks into it, and that is as it should be.
+                let stands_on_it =
+                    model.shapes[other].roundness() > 0.4 && model.shapes[other].area < model.shapes[patch].area;
+                backs += usize::from(!stands_on_it);
             } else if other != patch {
                 fronts.push(other);
             }
         });
     }
-    (20 * backs <= hits && 4 * backs <= fronts.len()).then_some(fronts)
+    (10 * backs <= hits && 4 * backs <= fronts.len()).then_some(fronts)
 }
 
 /// The user says that the model is a room. Its walls are the largest patch, and every open one that

@@ -46,8 +46,8 @@ pub struct Probe {
 pub fn probe_face(model: &Model, face: u32, count: u32, draw: u32, mut visit: impl FnMut(Probe)) {
     let Some(normal) = model.normal(face) else { return };
     let (surface, space, mut random) = (model.surface, model.rays().space, Random::new(face, draw));
-    let mut probe_triangle = |mut vertices: [u32; 3], count: u32| {
-        vertices.sort_unstable();
+    let mut probe_triangle = |vertices: [u32; 3], count: u32| {
+        let vertices = surface.in_fixed_order(vertices);
         let [a, b, c] = vertices.map(|vertex| space.point(surface.positions[vertex as usize]));
         let axis = surface.triangle(vertices).normal().map_or(normal, |(axis, _)| axis);
         for _ in 0..count {
@@ -62,9 +62,10 @@ pub fn probe_face(model: &Model, face: u32, count: u32, draw: u32, mut visit: im
         [a, b, c] => probe_triangle([a, b, c], count),
         ref vertices => {
             let mut triangles = Vec::new();
-            Triangulator::default()
-                .cut(&surface.positions, vertices, |corners| triangles.push(corners.map(|k| vertices[k])));
-            triangles.sort_unstable_by_key(|triangle| triangle.iter().map(|&vertex| u64::from(vertex)).sum::<u64>());
+            Triangulator::default().cut(&surface.positions, vertices, |corners| {
+                triangles.push(surface.in_fixed_order(corners.map(|k| vertices[k])))
+            });
+            triangles.sort_unstable();
             let size = |triangle| surface.triangle(triangle).normal().map_or(0.0, |(_, size)| size);
             share_out(&triangles, size, count, Random::new(face, !draw).next())
                 .for_each(|(triangle, count)| probe_triangle(triangle, count));

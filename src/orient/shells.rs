@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::model::Shape;
 use super::sampling::Random;
 use super::{Model, Nested, OrientOptions, Trust, Verdict, sky};
-use crate::mesh::Bounds;
+use crate::mesh::{Bounds, vector_key};
 use crate::rays::{RaySpace, tree_over};
 
 /// Besides its six extremes, this many vertices of a shell are tested for being inside another.
@@ -116,8 +116,8 @@ fn place(model: &Model, shell: usize, candidates: &[usize]) -> Place {
         // A ray through an edge miscounts, and one through a hole misses, so several vote.
         let (tries, needed) = if model.shapes[candidate].closed { (3, 2) } else { (9, 5) };
         let is_inside = |&&vertex: &&u32| {
-            let (origin, mut random) =
-                (rays.space.point(model.surface.positions[vertex as usize]), Random::new(vertex, 0));
+            let position = model.surface.positions[vertex as usize];
+            let (origin, mut random) = (rays.space.point(position), Random::new(shell as u32, 0));
             let crossings = |_: &usize| {
                 rays.crossings(origin, random.direction(), |face| model.patch_of(face) == Some(candidate)) % 2 == 1
             };
@@ -142,15 +142,18 @@ fn place(model: &Model, shell: usize, candidates: &[usize]) -> Place {
 fn telling_vertices(model: &Model, shell: usize) -> Vec<u32> {
     let (faces, bounds) = (model.patches.faces(shell), model.shapes[shell].bounds);
     let vertices_of = |&face: &u32| model.surface.polygons.vertices(face as usize).iter().copied();
-    let mut extremes = [u32::MAX; 6];
+    let mut extremes: [Option<u32>; 6] = [None; 6];
+    let key = |&vertex: &u32| vector_key(model.surface.positions[vertex as usize]);
     for vertex in faces.iter().flat_map(vertices_of) {
         let position = model.surface.positions[vertex as usize];
         let sides = position.cmpeq(bounds.min).bitmask() | position.cmpeq(bounds.max).bitmask() << 3;
-        (0..6).filter(|side| sides >> side & 1 == 1).for_each(|side| extremes[side] = extremes[side].min(vertex));
+        (0..6)
+            .filter(|side| sides >> side & 1 == 1)
+            .for_each(|side| extremes[side] = extremes[side].into_iter().chain([vertex]).min_by_key(key));
     }
     let spread =
-        faces.iter().step_by(faces.len().div_ceil(SAMPLED_VERTICES)).filter_map(|face| vertices_of(face).max());
-    let mut vertices: Vec<u32> = spread.chain(extremes).collect();
+        faces.iter().step_by(faces.len().div_ceil(SAMPLED_VERTICES)).filter_map(|face| vertices_of(face).next());
+    let mut vertices: Vec<u32> = spread.chain(extremes.into_iter().flatten()).collect();
     vertices.sort_unstable();
     vertices.dedup();
     vertices

@@ -1,6 +1,10 @@
 //! How much of the sky each side of a surface sees.
 
+use std::hash::BuildHasher;
+
 use rayon::prelude::*;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Model;
 use super::sampling::{by_area, probe_face};
@@ -68,10 +72,9 @@ pub fn vote_of_faces(model: &Model, faces: &[u32], lines: u32, draw: u32) -> Vot
     shares.par_iter().with_min_len(64).map(|&(face, lines)| vote_of_face(model, face, lines, draw)).sum()
 }
 
-/// A closed patch needs no vote, and gets an empty one.
-pub fn vote_of_patch(model: &Model, patch: usize) -> Vote {
+fn vote_of_patch(model: &Model, patch: usize) -> Vote {
     let (shape, mut vote) = (&model.shapes[patch], Vote::default());
-    if shape.closed || shape.area == 0.0 {
+    if shape.area == 0.0 {
         return vote;
     }
     let most = (LINE_BUDGET / model.shapes.len() as u32).clamp(16, MOST_LINES);
@@ -84,4 +87,27 @@ pub fn vote_of_patch(model: &Model, patch: usize) -> Vote {
         lines = vote.lines;
     }
     vote
+}
+
+/// The votes of the patches seen so far, by a hash of their faces. Each has the front normal of its first face.
+#[derive(Default)]
+pub struct Memory(FxHashMap<(u32, u64), (Vote, glam::Vec3)>);
+
+impl Memory {
+    /// Every patch's vote; a closed one needs none, and gets an empty one. Rays are cast only for those that are new.
+    pub fn votes(&mut self, model: &Model) -> Vec<Vote> {
+        let open: Vec<usize> = (0..model.shapes.len()).filter(|&patch| !model.shapes[patch].closed).collect();
+        let vote = |&patch: &usize| {
+            let faces = model.patches.faces(patch);
+            let front = faces.iter().find_map(|&face| model.normal(face)).unwrap_or_default().into();
+            let key = (faces[0], FxBuildHasher.hash_one(faces));
+            let known = self.0.get(&key).map(|&(vote, then)| vote.flipped_if(then.dot(front) < 0.0));
+            (key, (known.unwrap_or_else(|| vote_of_patch(model, patch)), front))
+        };
+        let (found, mut votes): (Vec<_>, _) =
+            (open.par_iter().map(vote).collect(), vec![Vote::default(); model.shapes.len()]);
+        open.iter().zip(&found).for_each(|(&patch, (_, (vote, _)))| votes[patch] = *vote);
+        self.0.extend(found);
+        votes
+    }
 }

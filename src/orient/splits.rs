@@ -45,7 +45,7 @@ pub fn apply(model: &Model, trust: &Trust, verdicts: &[Verdict], rooms: &[(usize
                     model,
                     faces,
                     &votes,
-                    |k| model.dissents(faces[k]) == side,
+                    |k| model.patches.disagrees[faces[k] as usize] == side,
                     TO_STAY_SPLIT,
                     &mut dissenting,
                 );

@@ -2,6 +2,7 @@
 
 mod batch;
 mod gpu;
+mod highlight;
 mod materials;
 mod overrides;
 mod pipelines;
@@ -11,6 +12,7 @@ mod screen;
 mod target;
 
 pub use gpu::Gpu;
+pub use highlight::Highlight;
 pub use materials::Materials;
 pub use overrides::{ImageOptions, Overrides};
 pub use renderer::{Drawn, Renderer, Shot};

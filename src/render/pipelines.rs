@@ -13,7 +13,9 @@ use crate::view::{Cull, Shading, Vectors, palette};
 const FRAME: &str = include_str!("../../shaders/frame.wgsl");
 const SURFACE: &str = include_str!("../../shaders/surface.wgsl");
 const OVERLAY: &str = include_str!("../../shaders/overlay.wgsl");
+const HIGHLIGHT: &str = include_str!("../../shaders/highlight.wgsl");
 
+const POSITIONS: Option<wgpu::VertexBufferLayout> = stream::<glam::Vec3>(&vertex_attr_array![0 => Float32x3]);
 const VERTICES: Option<wgpu::VertexBufferLayout> =
     stream::<Vertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2]);
 const DETAILS: Option<wgpu::VertexBufferLayout> = stream::<Detail>(&vertex_attr_array![3 => Float32x4, 4 => Unorm8x4]);
@@ -61,6 +63,7 @@ pub enum Pass {
     Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool },
     Vectors(Vectors),
     Wire,
+    Highlight { primitive: Primitive, hidden_too: bool },
 }
 
 /// All in which pipelines differ.
@@ -95,6 +98,30 @@ impl Pass {
                 topology: PrimitiveTopology::LineList,
                 translucent: true,
                 ..overlay("wire_vertex", Vectors::None)
+            },
+            Self::Highlight { primitive, hidden_too } => Recipe {
+                shader: HIGHLIGHT,
+                entries: ["highlight_vertex", "highlight_color"],
+                bindings: None,
+                streams: &[POSITIONS],
+                constants: vec![(
+                    "OPACITY",
+                    if primitive == Primitive::Faces {
+                        0.2
+                    } else if hidden_too {
+                        0.55
+                    } else {
+                        1.0
+                    },
+                )],
+                topology: if primitive == Primitive::Faces {
+                    PrimitiveTopology::TriangleList
+                } else {
+                    PrimitiveTopology::LineList
+                },
+                cull: Cull::None,
+                translucent: true,
+                depth_test: if hidden_too { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater },
             },
             Self::Surface { primitive, shading, cull, detailed } => {
                 let (entries, topology) = match primitive {
@@ -196,7 +223,7 @@ mod tests {
 
     #[test]
     fn shaders_are_valid_without_optional_capabilities() {
-        for source in [SURFACE, OVERLAY].map(whole_source) {
+        for source in [SURFACE, OVERLAY, HIGHLIGHT].map(whole_source) {
             let module = wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
             valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty())
                 .validate(&module)

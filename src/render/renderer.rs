@@ -8,16 +8,16 @@ use super::batch::Primitive;
 use super::pipelines::{Pass, Pipelines};
 use super::scene::GpuBatch;
 use super::target::Target;
-use super::{Gpu, Scene};
+use super::{Gpu, Highlight, Scene};
 use crate::mesh::Bounds;
 use crate::view::{Camera, Cull, Settings, Vectors};
 
 /// A vector's usual length, as a share of half the picture's height.
 const VECTOR_LENGTH: f64 = 0.07;
 /// Vectors are thinned to about this spacing on the surface, in points.
-const VECTOR_SPACING: f64 = 15.0;
+const VECTOR_SPACING: f64 = 20.0;
 /// A model with no more vectors than this always shows them all.
-const FEW_VECTORS: u64 = 4000;
+const FEW_VECTORS: u64 = 2500;
 /// Clouds of up to this many batches get larger points.
 const SPARSE_CLOUD: usize = 12;
 
@@ -69,7 +69,7 @@ impl Renderer {
     }
 
     /// Submits the drawing of a picture, and does not wait for it.
-    pub fn draw(&mut self, scene: &Scene, shot: &Shot) -> Drawn {
+    pub fn draw(&mut self, scene: &Scene, highlight: Option<&Highlight>, shot: &Shot) -> Drawn {
         let samples = if shot.settings.antialias { 4 } else { 1 };
         self.target.take_if(|target| (target.size, target.samples) != (shot.size_px, samples));
         let target = self.target.get_or_insert_with(|| Target::new(&self.gpu, shot.size_px, samples));
@@ -86,6 +86,7 @@ impl Renderer {
             painter.wire(&batches);
         }
         let vectors_thinned = painter.vectors(&view, &batches);
+        highlight.inspect(|highlight| painter.highlight(highlight));
         drop(painter);
         self.gpu.queue.submit([encoder.finish()]);
         Drawn { vectors_thinned }
@@ -208,6 +209,16 @@ impl Painter<'_> {
         for (batch, _) in batches {
             self.pass.set_bind_group(1, &batch.overlay, &[]);
             self.pass.draw(0..2 * batch.summary.vector_counts[Vectors::Corner as usize], 0..1);
+        }
+    }
+
+    fn highlight(&mut self, highlight: &Highlight) {
+        for (hidden_too, (primitive, buffer)) in
+            [true, false].into_iter().flat_map(|hidden| highlight.buffers.iter().map(move |b| (hidden, b)))
+        {
+            self.switch_to(Pass::Highlight { primitive: *primitive, hidden_too });
+            self.pass.set_vertex_buffer(0, buffer.slice(..));
+            self.pass.draw(0..(buffer.size() / size_of::<Vec3>() as u64) as u32, 0..1);
         }
     }
 

@@ -77,7 +77,7 @@ struct BatchUniform {
 pub struct Scene {
     pub(super) batches: Vec<GpuBatch>,
     /// GPU positions are the mesh's times this.
-    pub(super) scale: f32,
+    pub scale: f32,
     pub(super) detailed: bool,
     pub materials: Arc<Materials>,
     /// Points whose hull holds all that is drawn.

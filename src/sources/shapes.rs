@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_3, FRAC_PI_6, PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use crate::mesh::{Attribute, Mesh, Polygons};
 
@@ -95,12 +95,13 @@ pub fn faulty_knot() -> Mesh {
     let (columns, rows) = (14, 108);
     let path =
         |t: f32| Vec3::new(t.sin() + 2.0 * (2.0 * t).sin(), t.cos() - 2.0 * (2.0 * t).cos(), -1.2 * (3.0 * t).sin());
+    let facing_the_camera = Quat::from_rotation_y(0.6) * Quat::from_rotation_x(-0.45);
     let sound = grid(columns, rows, true, |column, row| {
         let t = TAU * share(row, rows);
         let along = (path(t + 0.01) - path(t - 0.01)).normalize();
         let side = Vec3::Z.cross(along).normalize();
         let (sine, cosine) = (TAU * share(column, columns)).sin_cos();
-        path(t) + 0.62 * (side * cosine + along.cross(side) * sine)
+        facing_the_camera * (path(t) + 0.62 * (side * cosine + along.cross(side) * sine))
     });
     let is_reversed = |column: u32, row: u32| match row {
         12..=15 => true,

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::mesh::{Bounds, Polygons, Shared, newell};
+use crate::mesh::{Bounds, Edit, Polygons, Shared, newell, vector_key};
 
 /// A face whose height is below this share of its length has no normal that can be trusted.
 const THINNEST: f32 = 1e-6;
@@ -47,6 +47,11 @@ impl Surface {
         Self { positions, polygons, bounds, scale: bounds.unit_scale() }
     }
 
+    /// The same surface with the edit's faces reversed.
+    pub(crate) fn edited(&self, edit: &Edit) -> Self {
+        Self { polygons: edit.apply_to_polygons(&self.polygons), ..self.clone() }
+    }
+
     /// The vector between two vertices, scaled to a model of about unit size.
     #[inline]
     pub(crate) fn edge(&self, from: u32, to: u32) -> Vec3A {
@@ -79,6 +84,13 @@ impl Surface {
     #[inline]
     pub fn face_normal(&self, face: usize) -> Option<Vec3A> {
         self.normal_and_size(face).map(|(normal, _)| normal)
+    }
+
+    /// A triangle's vertices in an order that depends neither on its winding nor on their numbers.
+    #[inline]
+    pub(crate) fn in_fixed_order(&self, mut triangle: [u32; 3]) -> [u32; 3] {
+        triangle.sort_unstable_by_key(|&vertex| vector_key(self.positions[vertex as usize]));
+        triangle
     }
 
     /// The vertices after and before the `k`th of a face, passing over repeats of its own.

@@ -3,20 +3,35 @@
 use egui::{Grid, Id, Key, Modal, TextEdit, Ui};
 
 use super::keys::{BINDINGS, MOUSE};
-use super::{Action, Controls, Dialog};
+use super::{Action, Controls, Dialog, Purpose};
 
-pub fn show(ui: &Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
+pub fn show(ui: &Ui, controls: &mut Controls, name: &str, actions: &mut Vec<Action>) {
     let Some(dialog) = &mut controls.dialog else { return };
+    let asked_before = actions.len();
+    let mut follow_up = None;
     let modal = Modal::new(Id::unique(std::mem::discriminant(dialog))).show(ui.ctx(), |ui| {
         ui.set_width(400.0);
         match dialog {
             Dialog::Keys => key_sheet(ui),
             Dialog::Error(message) => error(ui, message),
-            Dialog::TypePath(path) => type_path(ui, path, actions),
+            Dialog::TypePath(purpose, path) => follow_up = type_path(ui, *purpose, path, actions),
+            Dialog::Replace(action) => {
+                question(ui, "That file exists. Replace it?", [("Replace", action.clone())], actions)
+            }
+            Dialog::Unsaved(action) => {
+                let answers = [
+                    ("Save", Action::SaveAnd(action.clone().into())),
+                    ("Discard", Action::DiscardAnd(action.clone().into())),
+                ];
+                question(ui, &format!("Save the edits to {name}?"), answers, actions);
+            }
         }
     });
     if modal.should_close() {
-        controls.dialog = None;
+        if follow_up.is_none() && actions.len() == asked_before {
+            actions.push(Action::Cancel);
+        }
+        controls.dialog = follow_up;
     }
 }
 
@@ -50,14 +65,30 @@ fn error(ui: &mut Ui, message: &str) {
     }
 }
 
-fn type_path(ui: &mut Ui, path: &mut String, actions: &mut Vec<Action>) {
-    let label = ui.label("This desktop offers no file dialog. Type the file's path:");
-    ui.add(TextEdit::singleline(path).desired_width(f32::INFINITY)).labelled_by(label.id).request_focus();
+fn question<const N: usize>(ui: &mut Ui, text: &str, answers: [(&str, Action); N], actions: &mut Vec<Action>) {
+    ui.label(egui::RichText::new(text).size(15.0));
+    ui.add_space(6.0);
     ui.horizontal(|ui| {
-        if (ui.button("OK").clicked() || ui.input(|input| input.key_pressed(Key::Enter))) && !path.trim().is_empty() {
-            actions.push(Action::Open(path.trim().into()));
-            ui.close();
-        }
+        actions.extend(answers.into_iter().filter(|(label, _)| closing_button(ui, label)).map(|(_, action)| action));
         closing_button(ui, "Cancel");
     });
+}
+
+/// Returns the question that must be asked next, if any.
+fn type_path(ui: &mut Ui, purpose: Purpose, path: &mut String, actions: &mut Vec<Action>) -> Option<Dialog> {
+    let label = ui.label("This desktop offers no file dialog. Type the file's path:");
+    ui.add(TextEdit::singleline(path).desired_width(f32::INFINITY)).labelled_by(label.id).request_focus();
+    let buttons = ui.horizontal(|ui| {
+        let confirmed = ui.button("OK").clicked() || ui.input(|input| input.key_pressed(Key::Enter));
+        closing_button(ui, "Cancel");
+        confirmed
+    });
+    let path =
+        Some(std::path::PathBuf::from(path.trim())).filter(|path| buttons.inner && !path.as_os_str().is_empty())?;
+    ui.close();
+    if purpose != Purpose::Open && path.exists() {
+        return Some(Dialog::Replace(purpose.action(path)));
+    }
+    actions.push(purpose.action(path));
+    None
 }

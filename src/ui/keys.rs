@@ -3,11 +3,12 @@
 use egui::{Event, Key, Modifiers, Ui};
 
 use super::state::Movement;
-use super::{Action, Controls, Dialog};
+use super::{Action, Controls, Dialog, Purpose, Shown};
 use crate::view::{Cull, Vectors};
 
 enum Effect {
     Edit(fn(&mut Controls)),
+    Step(isize),
     Ask(Action),
 }
 
@@ -26,6 +27,10 @@ const fn command(key: Key, meaning: &'static str, effect: Effect) -> Binding {
     Binding { modifiers: Modifiers::COMMAND, key, meaning, effect }
 }
 
+const fn with_shift(key: Key, meaning: &'static str, effect: Effect) -> Binding {
+    Binding { modifiers: Modifiers::COMMAND.plus(Modifiers::SHIFT), key, meaning, effect }
+}
+
 pub static BINDINGS: &[Binding] = &[
     plain(Key::S, "Faceted or smooth", Effect::Edit(|controls| controls.faceted ^= true)),
     plain(Key::N, "Normal vectors", Effect::Edit(toggle_vectors)),
@@ -37,7 +42,16 @@ pub static BINDINGS: &[Binding] = &[
         "Frame the model",
         Effect::Edit(|controls| controls.movement = Some(Movement::Frame { at_once: false })),
     ),
-    command(Key::O, "Open a file", Effect::Ask(Action::ChooseFile)),
+    plain(Key::R, "Fix", Effect::Ask(Action::Fix)),
+    plain(Key::B, "Before or after the edits", Effect::Edit(|controls| controls.show_original ^= true)),
+    plain(Key::Period, "Next place of the finding", Effect::Step(1)),
+    plain(Key::Comma, "Previous place", Effect::Step(-1)),
+    plain(Key::Escape, "Stop showing the finding", Effect::Edit(|controls| controls.select(None))),
+    command(Key::O, "Open a file", Effect::Ask(Action::Choose(Purpose::Open))),
+    command(Key::S, "Save", Effect::Ask(Action::Save)),
+    with_shift(Key::S, "Save as", Effect::Ask(Action::Choose(Purpose::SaveAs))),
+    command(Key::Z, "Undo", Effect::Ask(Action::Undo)),
+    with_shift(Key::Z, "Redo", Effect::Ask(Action::Redo)),
     command(Key::Q, "Quit", Effect::Ask(Action::Quit)),
     plain(Key::Questionmark, "This list", Effect::Edit(|controls| controls.dialog = Some(Dialog::Keys))),
 ];
@@ -58,7 +72,7 @@ impl Binding {
     }
 }
 
-pub fn handle(ui: &Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
+pub fn handle(ui: &Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
     if ui.ctx().text_edit_focused() || controls.dialog.as_ref().is_some_and(|dialog| *dialog != Dialog::Keys) {
         return;
     }
@@ -73,10 +87,12 @@ pub fn handle(ui: &Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
         {
             _ if key == Key::Questionmark && controls.dialog.is_some() => controls.dialog = None,
             Some(Effect::Edit(edit)) => edit(controls),
+            Some(Effect::Step(step)) => controls.step_through(shown.spots.map_or(0, <[_]>::len), *step),
             Some(Effect::Ask(action)) => actions.push(action.clone()),
             None => {}
         }
     }
+    controls.show_original &= shown.edits.can_undo;
 }
 
 fn toggle_vectors(controls: &mut Controls) {

@@ -44,6 +44,9 @@ fn entries(settings: &Settings, shown: &Shown) -> Vec<(Rgb, String)> {
     if has_faces && settings.shading != Shading::Normals && settings.cull != Cull::Back {
         entries.push((palette::BACK_FACE, "Back of a face".into()));
     }
+    if shown.spots.is_some() {
+        entries.push((palette::HIGHLIGHT, "The chosen finding".into()));
+    }
     let vector_color = match settings.vectors {
         Vectors::None => return entries,
         Vectors::Vertex => palette::VERTEX_VECTOR,

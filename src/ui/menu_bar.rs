@@ -1,15 +1,15 @@
 //! The bar along the top.
 
-use egui::{Align, Layout, MenuBar, Ui};
+use egui::{Align, Button, Layout, MenuBar, Ui};
 
-use super::{Action, Controls, Dialog};
+use super::{Action, Controls, Dialog, Purpose, Shown};
 use crate::sources::Sample;
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         if ui.button("Open").on_hover_text("Open a mesh file, or drop one on the window (Ctrl+O)").clicked() {
-            actions.push(Action::ChooseFile);
+            actions.push(Action::Choose(Purpose::Open));
         }
         let samples = ui.menu_button("Samples", |ui| {
             for sample in Sample::ALL {
@@ -19,6 +19,27 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
             }
         });
         samples.response.on_hover_text("Open a built-in model");
+        let buttons = [
+            (
+                "Save",
+                "Write the edits into the file, changing nothing else (Ctrl+S)",
+                shown.edits.unsaved,
+                Action::Save,
+            ),
+            (
+                "Save As",
+                "Write the file with the edits under another name (Ctrl+Shift+S)",
+                shown.model.is_some(),
+                Action::Choose(Purpose::SaveAs),
+            ),
+            ("Undo", "Take back the last edit (Ctrl+Z)", shown.edits.can_undo, Action::Undo),
+            ("Redo", "Make that edit again (Ctrl+Shift+Z)", shown.edits.can_redo, Action::Redo),
+        ];
+        for (label, tooltip, enabled, action) in buttons {
+            if ui.add_enabled(enabled, Button::new(label)).on_hover_text(tooltip).clicked() {
+                actions.push(action);
+            }
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("?").on_hover_text("Keys and mouse (?)").clicked() {
                 controls.dialog = Some(Dialog::Keys);

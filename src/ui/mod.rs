@@ -2,8 +2,10 @@
 
 mod axes;
 mod dialogs;
+mod findings_panel;
 mod keys;
 mod legend;
+mod markers;
 mod menu_bar;
 mod settings_panel;
 mod state;
@@ -16,7 +18,7 @@ mod widgets;
 
 use egui::{CentralPanel, Panel, Rect, ScrollArea, Ui};
 
-pub use state::{Action, Controls, Dialog, Model, Progress, Shown};
+pub use state::{Action, Controls, Dialog, Edits, Model, Progress, Purpose, Shown};
 pub use theme::apply_theme;
 
 /// What one pass over the panels gives.
@@ -28,13 +30,16 @@ pub struct Output {
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown) -> Output {
     let mut actions = Vec::new();
-    keys::handle(ui, controls, &mut actions);
-    Panel::top("menu").show(ui, |ui| menu_bar::show(ui, controls, &mut actions));
+    keys::handle(ui, controls, shown, &mut actions);
+    Panel::top("menu").show(ui, |ui| menu_bar::show(ui, controls, shown, &mut actions));
     Panel::bottom("status").show(ui, |ui| status_bar::show(ui, shown));
     Panel::left("settings").resizable(false).exact_size(240.0).show(ui, |ui| {
         ScrollArea::vertical().show(ui, |ui| settings_panel::show(ui, controls, shown.model));
     });
+    Panel::right("findings").resizable(false).exact_size(230.0).show(ui, |ui| {
+        ScrollArea::vertical().show(ui, |ui| findings_panel::show(ui, controls, shown, &mut actions));
+    });
     let viewport = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, controls, shown)).inner;
-    dialogs::show(ui, controls, &mut actions);
+    dialogs::show(ui, controls, &shown.name, &mut actions);
     Output { actions, viewport }
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::Document;
+use crate::diagnose::{Diagnosis, Kind, Spot};
 use crate::mesh::{Bounds, Up};
 use crate::normals::{Method, NormalOptions};
+use crate::orient::OrientOptions;
 use crate::render::Drawn;
 use crate::view::{Camera, CameraOptions, Settings, Vectors};
 
@@ -18,26 +20,41 @@ pub struct Controls {
     pub smooth: NormalOptions,
     pub settings: Settings,
     pub camera: Camera,
+    pub orient: OrientOptions,
+    pub selection: Option<Selection>,
+    /// Show the model as it was read, without the edits.
+    pub show_original: bool,
     pub dialog: Option<Dialog>,
     pub(super) movement: Option<Movement>,
     /// The kind that the `N` key brings back.
     pub(super) last_vectors: Vectors,
 }
 
-/// A change of camera that waits for the viewport's shape, or is under way.
+/// The finding that is highlighted, and which of its places is in view.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Selection {
+    pub kind: Kind,
+    pub spot: Option<usize>,
+}
+
+/// A change of camera that waits for the viewport's shape or for the places to show, or is under way.
 pub(super) enum Movement {
     Frame { at_once: bool },
+    ToSelection,
     Flight { from: Camera, to: Camera, start: f64 },
 }
 
 impl Controls {
-    pub fn new(normals: NormalOptions, settings: Settings) -> Self {
+    pub fn new(normals: NormalOptions, settings: Settings, orient: OrientOptions) -> Self {
         let faceted = normals.method == Method::Faceted;
         Self {
             faceted,
             smooth: NormalOptions { method: if faceted { Method::Auto } else { normals.method }, ..normals },
             settings,
             camera: Camera::new(CameraOptions::default(), Up::Y),
+            orient,
+            selection: None,
+            show_original: false,
             dialog: None,
             movement: None,
             last_vectors: Vectors::Vertex,
@@ -48,9 +65,21 @@ impl Controls {
         if self.faceted { Method::Faceted.into() } else { self.smooth }
     }
 
-    /// Starts afresh for a new model.
-    pub fn reset_camera(&mut self, camera: Camera) {
+    pub fn reset_for_new_model(&mut self, camera: Camera) {
         (self.camera, self.movement) = (camera, Some(Movement::Frame { at_once: true }));
+        (self.selection, self.show_original) = (None, false);
+    }
+
+    pub(super) fn select(&mut self, selection: Option<Selection>) {
+        (self.selection, self.movement) = (selection, selection.map(|_| Movement::ToSelection));
+    }
+
+    /// Moves on by `step` among the selected finding's `count` places, going round at the ends.
+    pub(super) fn step_through(&mut self, count: usize, step: isize) {
+        if let Some(selection) = self.selection.filter(|_| count > 0) {
+            let place = selection.spot.map_or(step.min(0), |present| present as isize + step);
+            self.select(Some(Selection { spot: Some(place.rem_euclid(count as isize) as usize), ..selection }));
+        }
     }
 }
 
@@ -59,15 +88,51 @@ pub enum Dialog {
     Keys,
     Error(String),
     /// Stands in where the desktop has no file dialog.
-    TypePath(String),
+    TypePath(Purpose, String),
+    /// The typed path exists.
+    Replace(Action),
+    /// The action would drop edits.
+    Unsaved(Action),
+}
+
+/// What a path is chosen for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    SaveAs,
+}
+
+impl Purpose {
+    pub fn action(self, path: PathBuf) -> Action {
+        match self {
+            Self::Open => Action::Open(path),
+            Self::SaveAs => Action::SaveAs(path),
+        }
+    }
 }
 
 /// What the panels ask of the application.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
-    ChooseFile,
+    Choose(Purpose),
     Open(PathBuf),
+    Fix,
+    Undo,
+    Redo,
+    Save,
+    SaveAs(PathBuf),
+    SaveAnd(Box<Action>),
+    DiscardAnd(Box<Action>),
+    /// The user backed out of choosing a path.
+    Cancel,
     Quit,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Edits {
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub unsaved: bool,
 }
 
 /// The model on screen.
@@ -92,7 +157,13 @@ pub struct Progress {
 /// Everything that the panels only show.
 #[derive(Default)]
 pub struct Shown<'a> {
+    pub name: String,
     pub model: Option<&'a Model>,
+    pub diagnosis: Option<&'a Diagnosis>,
+    /// The places of the selected finding.
+    pub spots: Option<&'a [Spot]>,
+    pub edits: Edits,
+    pub notice: &'a str,
     pub picture: egui::TextureId,
     pub drawn: Drawn,
     pub progress: Option<Progress>,

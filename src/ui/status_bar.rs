@@ -15,20 +15,25 @@ pub fn show(ui: &mut Ui, shown: &Shown) {
                 ui.label(&progress.label);
                 ui.ctx().request_repaint_after_secs(0.1);
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| shown.model.map(|model| model_line(ui, model)));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                shown.model.map(|model| model_line(ui, model, shown))
+            });
         });
     });
 }
 
-fn model_line(ui: &mut Ui, model: &super::Model) {
+fn model_line(ui: &mut Ui, model: &super::Model, shown: &Shown) {
     let mesh = model.document.mesh();
     let size = match (model.triangles, mesh.lines.len()) {
         (0, 0) => counted(mesh.points.len(), "point", "points"),
         (0, lines) => counted(lines, "line", "lines"),
         (triangles, _) => counted(triangles, "triangle", "triangles"),
     };
-    ui.label(format!("{} · {size} · {:.0} ms", model.document.name(), model.seconds * 1e3))
+    ui.label(format!("{} · {size} · {:.0} ms", shown.name, model.seconds * 1e3))
         .on_hover_text("The time is that of computing the normals and uploading them");
+    if !shown.notice.is_empty() {
+        ui.add(Label::new(RichText::new(shown.notice).color(theme::SOUND)).truncate());
+    }
     if let Some(first) = model.warnings.first() {
         let more =
             if model.warnings.len() > 1 { format!(" (and {} more)", model.warnings.len() - 1) } else { String::new() };

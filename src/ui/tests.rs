@@ -1,1 +1,161 @@
+//! The panels, worked through their accessible labels.
 
+use std::sync::Arc;
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::*;
+use crate::Document;
+use crate::diagnose::{self, Diagnosis, Kind, Spot};
+use crate::normals::Method;
+use crate::view::{Cull, Settings, Shading, Vectors};
+
+struct State {
+    controls: Controls,
+    model: Model,
+    diagnosis: Diagnosis,
+    spots: Vec<Spot>,
+    edits: Edits,
+    actions: Vec<Action>,
+}
+
+fn panels(sample: &str) -> Harness<'static, State> {
+    let document = Arc::new(Document::open(sample).unwrap());
+    let (mesh, diagnosis) = (document.mesh().clone(), document.diagnose(Default::default()));
+    let spots = diagnosis.findings.first().map_or(Vec::new(), |finding| diagnose::spots(document.surface(), finding));
+    let model = Model {
+        document,
+        triangles: mesh.polygons.triangle_count(),
+        outline: mesh.positions.to_vec(),
+        bounds: mesh.bounds(),
+        has_normal_map: !mesh.materials.is_empty(),
+        warnings: Vec::new(),
+        seconds: 0.0,
+    };
+    let controls = Controls::new(Default::default(), Settings::default(), Default::default());
+    let state = State { controls, model, diagnosis, spots, edits: Edits::default(), actions: Vec::new() };
+    let pass = |ui: &mut Ui, state: &mut State| {
+        let spots = state.controls.selection.map(|_| state.spots.as_slice());
+        let shown = Shown {
+            model: Some(&state.model),
+            diagnosis: Some(&state.diagnosis),
+            spots,
+            edits: state.edits,
+            ..Shown::default()
+        };
+        state.actions.extend(show(ui, &mut state.controls, &shown).actions);
+    };
+    Harness::builder()
+        .with_size([1280.0, 800.0])
+        .with_max_steps(20)
+        .with_context_setup(apply_theme)
+        .build_ui_state(pass, state)
+}
+
+fn click(harness: &mut Harness<State>, label: &str) {
+    harness.get_all_by_label(label).last().unwrap().click();
+    harness.run();
+}
+
+fn press(harness: &mut Harness<State>, key: Key) {
+    harness.key_press(key);
+    harness.run();
+}
+
+#[test]
+fn the_panel_chooses_normals() {
+    let mut harness = panels("sample:torus");
+    click(&mut harness, "Method");
+    click(&mut harness, "Max");
+    harness.get_by_role_and_label(Role::Slider, "Crease").set_value_accesskit(45.0);
+    harness.run();
+    let chosen = harness.state().controls.normals();
+    assert_eq!((chosen.method, chosen.crease), (Method::Max, Some(45.0)));
+    click(&mut harness, "Faceted");
+    assert_eq!(harness.state().controls.normals().method, Method::Faceted);
+    press(&mut harness, Key::S);
+    assert_eq!(harness.state().controls.normals(), chosen);
+}
+
+#[test]
+fn the_panel_and_the_keys_set_the_picture() {
+    let mut harness = panels("sample:bumpy-box");
+    for label in ["Show", "Orientation", "Back", "Corner", "Wireframe", "Apply the map"] {
+        click(&mut harness, label);
+    }
+    let Settings { shading, cull, vectors, wireframe, normal_maps, .. } = harness.state().controls.settings;
+    assert_eq!(
+        (shading, cull, vectors, wireframe, normal_maps),
+        (Shading::Orientation, Cull::Back, Vectors::Corner, true, false)
+    );
+    press(&mut harness, Key::N);
+    assert_eq!(harness.state().controls.settings.vectors, Vectors::None);
+    press(&mut harness, Key::N);
+    assert_eq!(harness.state().controls.settings.vectors, Vectors::Corner);
+    click(&mut harness, "Light");
+    assert!(harness.state().controls.settings.light_in_view.distance(glam::Vec3::Z) < 1e-3);
+}
+
+#[test]
+fn the_axes_turn_the_camera() {
+    let mut harness = panels("sample:cube");
+    click(&mut harness, "Look from +x");
+    assert!(harness.state().controls.camera.model_from_view().z_axis.distance(glam::DVec3::X) < 1e-9);
+}
+
+#[test]
+fn a_finding_is_stepped_through_place_by_place() {
+    let mut harness = panels("sample:inverted");
+    click(&mut harness, "87 faces point inward");
+    assert_eq!(harness.state().controls.selection.unwrap().kind, Kind::InvertedFaces);
+    harness.get_by_label("In 5 places");
+    click(&mut harness, "Previous");
+    harness.get_by_label_contains("Place 5 of 5");
+    let State { controls, spots, .. } = harness.state();
+    assert_eq!(controls.camera.target, spots[4].bounds.center().as_dvec3());
+    assert!(
+        controls.camera.model_from_view().z_axis.dot(spots[4].facing.as_dvec3()) < -0.99,
+        "the red side is in view"
+    );
+    click(&mut harness, "Next");
+    harness.get_by_label_contains("Place 1 of 5");
+}
+
+#[test]
+fn buttons_and_shortcuts_become_actions() {
+    let mut harness = panels("sample:inverted");
+    assert!(harness.get_by_label("Undo").accesskit_node().is_disabled());
+    harness.state_mut().edits = Edits { can_undo: true, can_redo: true, unsaved: true };
+    harness.run();
+    for label in ["Fix", "Undo", "Redo", "Save", "Samples", "cube"] {
+        click(&mut harness, label);
+    }
+    harness.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    harness.run();
+    let expected = [
+        Action::Fix,
+        Action::Undo,
+        Action::Redo,
+        Action::Save,
+        Action::Open("sample:cube".into()),
+        Action::Choose(Purpose::SaveAs),
+    ];
+    assert_eq!(harness.state().actions, expected);
+    assert!(!harness.state().controls.faceted);
+}
+
+#[test]
+fn unsaved_edits_are_dropped_only_on_request() {
+    let quit = || Box::new(Action::Quit);
+    for (label, expected) in
+        [("Save", Action::SaveAnd(quit())), ("Discard", Action::DiscardAnd(quit())), ("Cancel", Action::Cancel)]
+    {
+        let mut harness = panels("sample:cube");
+        harness.state_mut().controls.dialog = Some(Dialog::Unsaved(Action::Quit));
+        harness.run();
+        click(&mut harness, label);
+        assert_eq!((&harness.state().actions, &harness.state().controls.dialog), (&vec![expected], &None));
+    }
+}

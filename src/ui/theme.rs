@@ -4,6 +4,7 @@ use egui::{Color32, Context, CornerRadius, Theme, vec2};
 
 use crate::view::palette::Rgb;
 
+pub const SOUND: Color32 = Color32::from_rgb(120, 205, 140);
 pub const WARNING: Color32 = Color32::from_rgb(235, 185, 80);
 
 pub fn color([red, green, blue]: Rgb) -> Color32 {

@@ -5,8 +5,10 @@ use egui::{Align2, Color32, FontId, PointerButton, Rect, Response, Role, Sense, 
 use glam::DVec2;
 
 use super::state::Movement;
-use super::{Controls, Model, Shown, axes, legend, theme};
-use crate::view::palette;
+use super::{Controls, Model, Shown, axes, legend, markers, theme};
+use crate::diagnose::{Kind, Spot};
+use crate::mesh::Bounds;
+use crate::view::{Camera, palette};
 
 const RADIANS_PER_POINT: f64 = 0.008;
 const ZOOM_PER_POINT: f64 = 0.004;
@@ -25,8 +27,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown) -> Rect {
         return rect;
     };
     navigate(ui, &response, controls, model);
-    advance(ui, rect, controls, model);
+    advance(ui, rect, controls, model, shown.spots);
     ui.painter().image(shown.picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    markers::show(ui, rect, controls, model, shown.spots.unwrap_or_default());
     axes::show(ui, rect, controls);
     legend::show(ui, rect, &controls.settings, shown);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -64,12 +67,12 @@ fn navigate(ui: &Ui, response: &Response, controls: &mut Controls, model: &Model
         }
     }
     if controls.camera != before {
-        controls.movement.take_if(|movement| matches!(movement, Movement::Flight { .. }));
+        controls.movement.take_if(|movement| !matches!(movement, Movement::Frame { .. }));
     }
 }
 
 /// Starts or continues a movement of the camera.
-fn advance(ui: &Ui, rect: Rect, controls: &mut Controls, model: &Model) {
+fn advance(ui: &Ui, rect: Rect, controls: &mut Controls, model: &Model, spots: Option<&[Spot]>) {
     let (now, from) = (ui.input(|input| input.time), controls.camera);
     let mut goal = from;
     match controls.movement.take() {
@@ -82,6 +85,15 @@ fn advance(ui: &Ui, rect: Rect, controls: &mut Controls, model: &Model) {
             }
             controls.movement = Some(Movement::Flight { from, to: goal, start: now });
         }
+        Some(Movement::ToSelection) => {
+            let Some((spots, selection)) = spots.zip(controls.selection) else {
+                controls.movement = controls.selection.map(|_| Movement::ToSelection);
+                return;
+            };
+            let chosen = selection.spot.and_then(|place| spots.get(place..=place)).unwrap_or(spots);
+            let to = camera_on(chosen, selection.kind, from, model, rect.aspect_ratio().into());
+            controls.movement = Some(Movement::Flight { from, to, start: now });
+        }
         Some(Movement::Flight { to, start, .. }) if now - start >= FLIGHT_SECONDS => controls.camera = to,
         Some(Movement::Flight { from, to, start }) => {
             let time = (now - start) / FLIGHT_SECONDS;
@@ -90,4 +102,21 @@ fn advance(ui: &Ui, rect: Rect, controls: &mut Controls, model: &Model) {
         }
     }
     ui.ctx().request_repaint();
+}
+
+/// A view of these places with some of their surroundings, from outside if there is only one.
+fn camera_on(spots: &[Spot], kind: Kind, mut camera: Camera, model: &Model, aspect: f64) -> Camera {
+    if let [spot] = spots
+        && spot.facing != glam::Vec3::ZERO
+    {
+        camera.look_from(spot.facing.as_dvec3() * if kind == Kind::InvertedFaces { -1.0 } else { 1.0 });
+    }
+    camera.frame(&model.outline, aspect);
+    let bounds = spots.iter().fold(Bounds::default(), |all, spot| all.union(spot.bounds));
+    let size = if bounds.diagonal() > 0.0 { bounds.diagonal() } else { model.bounds.diagonal() * 0.01 };
+    let half_height = (1.5 * size / aspect.min(1.0)).max(model.bounds.diagonal() * 1e-6);
+    if half_height < camera.half_height && !bounds.is_empty() {
+        (camera.target, camera.half_height) = (bounds.center().as_dvec3(), half_height);
+    }
+    camera
 }

@@ -42,7 +42,7 @@ pub fn key_cap(ui: &mut Ui, key: &str) {
 /// Buttons that share the panel's width, of which one is on. Each choice has a label and a tooltip.
 pub fn segmented<T: PartialEq>(ui: &mut Ui, value: &mut T, choices: Vec<(T, String, String)>) {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
         let width = (ui.available_width() + 2.0) / choices.len() as f32 - 2.0;
         for (choice, label, tooltip) in choices {
             let button = Button::new(label).selected(*value == choice);

@@ -8,7 +8,7 @@ pub const BACK_FACE: Rgb = [235, 52, 48];
 pub const FRONT_FACE: Rgb = [84, 140, 236];
 pub const WIRE: Rgb = [16, 20, 28];
 pub const VERTEX_VECTOR: Rgb = [30, 190, 235];
-pub const FACE_VECTOR: Rgb = [245, 185, 30];
+pub const FACE_VECTOR: Rgb = [70, 205, 90];
 pub const CORNER_VECTOR: Rgb = [175, 120, 255];
 pub const HIGHLIGHT: Rgb = [255, 225, 70];
 /// The x, y and z axes. X is orange so that red keeps its one meaning.

@@ -1,0 +1,109 @@
+//! Files, processes and seeded randomness for the tests.
+
+pub mod desktop;
+pub mod shapes;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use normalscope::Document;
+use proptest::test_runner::{Config, RngSeed};
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
+}
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn open(&self, name: &str, content: impl AsRef<[u8]>) -> Document {
+        Document::open(self.write(name, content)).unwrap()
+    }
+
+    /// Runs the executable here. The words are split at spaces.
+    pub fn run(&self, words: &str) -> Ran {
+        self.run_with(words, &[])
+    }
+
+    pub fn run_with(&self, words: &str, environment: &[(&str, &str)]) -> Ran {
+        let mut command = executable(self.0.path());
+        let output = command.args(words.split(' ')).envs(environment.iter().copied()).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+pub fn executable(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_normalscope"));
+    command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env("XDG_RUNTIME_DIR", folder).env("XDG_CONFIG_HOME", folder.join("config"));
+    command
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+/// Opens content as a file of this name.
+pub fn open(name: &str, content: impl AsRef<[u8]>) -> Document {
+    Folder::new().open(name, content)
+}
+
+/// The message with which content is refused.
+pub fn refusal(name: &str, content: impl AsRef<[u8]>) -> String {
+    let folder = Folder::new();
+    let message = Document::open(folder.write(name, content)).err().expect("the file was accepted").to_string();
+    assert!(message.contains(name), "{message}");
+    message
+}
+
+/// The bytes that a repair saves. It also checks that they read back as the repaired mesh, and need no second repair.
+#[track_caller]
+pub fn fixed(name: &str, content: impl AsRef<[u8]>) -> Vec<u8> {
+    let (folder, output) = (Folder::new(), format!("fixed-{name}"));
+    let document = folder.open(name, content);
+    let repaired = document.repaired(&document.diagnose(Default::default()));
+    repaired.save(&folder.path(&output)).unwrap();
+    let again = Document::open(folder.path(&output)).unwrap();
+    assert_eq!(shapes::Shape::of(again.mesh()).outlines(), shapes::Shape::of(repaired.mesh()).outlines());
+    assert_eq!(again.diagnose(Default::default()).repair, Default::default());
+    folder.read(&output)
+}
+
+pub fn fixed_text(name: &str, content: &str) -> String {
+    String::from_utf8(fixed(name, content)).unwrap()
+}
