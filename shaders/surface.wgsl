@@ -17,6 +17,7 @@ struct Material {
     color_u: vec3f,
     double_sided: u32,
     color_v: vec3f,
+    alpha_cutoff: f32,
     map_u: vec3f,
     map_v: vec3f,
 }
@@ -36,24 +37,26 @@ struct Vertex {
 struct Detail {
     @location(3) tangent: vec4f,
     @location(4) color: vec4f,
+    @location(5) map_uv: vec2f,
 }
 
 struct Point {
     @builtin(position) clipped: vec4f,
     @location(0) normal: vec3f,
-    @location(1) uv: vec2f,
+    // Of the colour texture, then of the normal map.
+    @location(1) uvs: vec4f,
     @location(2) tangent: vec4f,
     @location(3) color: vec3f,
 }
 
 @vertex
 fn plain_vertex(vertex: Vertex) -> Point {
-    return Point(placed(vertex), vertex.normal, vertex.uv, vec4f(), vec3f());
+    return Point(placed(vertex), vertex.normal, vertex.uv.xyxy, vec4f(), vec3f());
 }
 
 @vertex
 fn detailed_vertex(vertex: Vertex, detail: Detail) -> Point {
-    return Point(placed(vertex), vertex.normal, vertex.uv, detail.tangent, linear_from_srgb(detail.color.rgb));
+    return Point(placed(vertex), vertex.normal, vec4f(vertex.uv, detail.map_uv), detail.tangent, linear_from_srgb(detail.color.rgb));
 }
 
 // Each instance is one pixel of a square of nine, which makes sparse points large enough to see.
@@ -61,7 +64,7 @@ fn detailed_vertex(vertex: Vertex, detail: Detail) -> Point {
 fn loose_vertex(vertex: Vertex, detail: Detail, @builtin(instance_index) copy: u32) -> Point {
     let offset_px = vec2f(vec2u(copy + 1u, copy / 3u + 1u) % 3u) - 1.0;
     let clipped = shifted(clip_lifted(vertex.position, 2.0), offset_px);
-    return Point(clipped, vertex.normal, vertex.uv, vec4f(), linear_from_srgb(detail.color.rgb));
+    return Point(clipped, vertex.normal, vertex.uv.xyxy, vec4f(), linear_from_srgb(detail.color.rgb));
 }
 
 // Where two faces lie back to back, the one that faces the eye must win the depth test.
@@ -80,19 +83,19 @@ fn shading_normal(point: Point) -> vec3f {
     if !DETAILED {
         return direction(point.normal);
     }
-    let texel = textureSample(normal_image, normal_sampler, image_uv(material.map_u, material.map_v, point.uv)).xyz * 2.0 - 1.0;
+    let texel = textureSample(normal_image, normal_sampler, image_uv(material.map_u, material.map_v, point.uvs.zw)).xyz * 2.0 - 1.0;
     let strength = material.map_strength * frame.map_strength;
     let bitangent = point.tangent.w * cross(point.normal, point.tangent.xyz);
     let mapped = strength * (texel.x * point.tangent.xyz + texel.y * bitangent) + texel.z * point.normal;
     return direction(select(mapped, point.normal, strength == 0.0));
 }
 
-fn albedo(point: Point) -> vec3f {
+fn albedo(point: Point) -> vec4f {
     if !DETAILED {
-        return material.base_color;
+        return vec4f(material.base_color, 1.0);
     }
-    let texel = textureSample(color_image, color_sampler, image_uv(material.color_u, material.color_v, point.uv));
-    return material.base_color * point.color * texel.rgb;
+    let texel = textureSample(color_image, color_sampler, image_uv(material.color_u, material.color_v, point.uvs.xy));
+    return vec4f(material.base_color * point.color, 1.0) * texel;
 }
 
 fn lambert(normal: vec3f) -> f32 {
@@ -109,6 +112,10 @@ fn back_face(pixel: vec2f, normal: vec3f) -> vec3f {
 fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let meant_to_be_seen = front || (material.double_sided != 0u && SHADING != ORIENTATION);
     let normal = shading_normal(point) * select(1.0, -1.0, meant_to_be_seen && !front);
+    let own = albedo(point);
+    if DETAILED && SHADING == DIFFUSE && own.a < material.alpha_cutoff {
+        discard;
+    }
     if SHADING == NORMALS {
         return vec4f(normal * 0.5 + 0.5, 1.0);
     }
@@ -116,7 +123,7 @@ fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) 
     if SHADING == ORIENTATION {
         color = FRONT_FACE * (0.45 + 0.55 * abs(dot(normal, frame.to_light)));
     } else {
-        color = srgb_from_linear(albedo(point) * lambert(normal));
+        color = srgb_from_linear(own.rgb * lambert(normal));
     }
     return vec4f(select(back_face(point.clipped.xy, normal), color, meant_to_be_seen), 1.0);
 }

@@ -132,10 +132,13 @@ impl Document {
 
     /// The edit in words, such as "reversed 2 faces".
     pub fn changes(&self) -> String {
-        let normals = self.edit.normals.len() + self.edit.corner_normals.len();
-        let reversed = format!("reversed {}", counted(self.edit.reversed.len(), "face", "faces"));
+        let (mesh, faces) = (&self.origin.mesh, self.origin.mesh.file_faces(&self.edit.reversed).len());
+        let stands_for_its_part = mesh.in_first_instance(|instance| &instance.normals);
+        let normals = self.edit.normals.iter().filter(|entry| stands_for_its_part(entry.0)).count()
+            + self.edit.corner_normals.len();
+        let reversed = format!("reversed {}", counted(faces, "face", "faces"));
         let corrected = format!("corrected {}", counted(normals, "stored normal", "stored normals"));
-        match (self.edit.reversed.len(), normals) {
+        match (faces, normals) {
             (0, 0) => "nothing to repair".into(),
             (_, 0) => reversed,
             (0, _) => corrected,
@@ -189,9 +192,15 @@ impl Document {
     /// Writes the file that was read to `path`, with the edit's changes and no others. `path` may be its own.
     ///
     /// It fails, and writes nothing, if another program has changed the file since. A model that
-    /// has no file to patch is exported.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let Some(file) = &self.origin.file else { return self.export(path, NormalOptions::default()) };
+    /// cannot be patched, because it is FBX or has no file, is exported. Returns what the user should
+    /// know about the result.
+    pub fn save(&self, path: &Path) -> Result<Vec<String>> {
+        let is_patched = self
+            .format()
+            .is_some_and(|format| format.can_be_patched() || self.is_at(path) || Format::of_path(path) == Some(format));
+        let Some(file) = self.origin.file.as_ref().filter(|_| is_patched) else {
+            return self.export(path, NormalOptions::default());
+        };
         let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
         self.monitor().time(Stage::Write, || match self.is_at(path) {
             true => file.patch_in_place(&self.origin.mesh, &self.edit),
@@ -200,7 +209,14 @@ impl Document {
     }
 
     /// Writes the mesh anew with the chosen normals, in the format that the path's extension names.
-    pub fn export(&self, path: &Path, options: NormalOptions) -> Result<()> {
+    ///
+    /// It never replaces the file that was read. Returns a sentence for each thing that the format cannot hold.
+    pub fn export(&self, path: &Path, options: NormalOptions) -> Result<Vec<String>> {
+        if self.is_at(path) {
+            return Err(
+                Fault::new("this is the input itself, which is never written anew; choose another name").in_file(path)
+            );
+        }
         let normals = self.normals(options);
         self.monitor().time(Stage::Write, || formats::write(path, self.mesh(), self.surface(), &normals))
     }

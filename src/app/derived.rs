@@ -105,15 +105,15 @@ impl Derived {
 fn build(
     gpu: &Gpu,
     document: &Arc<Document>,
-    normals: NormalOptions,
+    options: NormalOptions,
     overrides: &Overrides,
     materials: Option<Arc<Materials>>,
 ) -> Result<Built> {
     let start = Instant::now();
-    let normals = document.normals(normals);
+    let normals = document.normals(options);
     let scene = document.monitor().time(Stage::Upload, || {
         let materials = materials.unwrap_or_else(|| Arc::new(Materials::upload(gpu, document.mesh(), overrides)));
-        Scene::upload(gpu, Prepared::new(document.mesh(), &normals, overrides), materials)
+        Scene::upload(gpu, Prepared::new(document.mesh(), &normals, options, overrides), materials)
     })?;
     let model = Model {
         document: document.clone(),

@@ -28,7 +28,23 @@ pub fn open(purpose: Purpose, document: Option<&Document>) -> impl FnOnce() -> C
         dialog = dialog.set_directory(folder);
     }
     let answer: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match (purpose, document) {
-        (Purpose::SaveAs, Some(document)) => Box::pin(dialog.set_file_name(suggested_name(document)).save_file()),
+        (Purpose::SaveAs | Purpose::Export, Some(document)) => {
+            let own = document.format().filter(|format| purpose == Purpose::SaveAs && format.can_be_patched());
+            let formats = own.map_or(Format::WRITTEN.to_vec(), |own| vec![own]);
+            let stem = document.path().file_stem().unwrap_or_default().to_string_lossy().replace(':', "-");
+            let name = format!(
+                "{stem}-{}.{}",
+                if purpose == Purpose::SaveAs { "fixed" } else { "export" },
+                formats[0].extension()
+            );
+            Box::pin(
+                formats
+                    .iter()
+                    .fold(dialog, |dialog, format| dialog.add_filter(format.to_string(), &[format.extension()]))
+                    .set_file_name(name)
+                    .save_file(),
+            )
+        }
         _ => {
             let both_cases = |format: &Format| [format.extension().to_owned(), format.extension().to_uppercase()];
             let extensions: Vec<String> = Format::ALL.iter().flat_map(both_cases).collect();
@@ -43,9 +59,4 @@ pub fn open(purpose: Purpose, document: Option<&Document>) -> impl FnOnce() -> C
             None => Choice::Cancelled,
         }
     }
-}
-
-fn suggested_name(document: &Document) -> String {
-    let stem = document.path().file_stem().unwrap_or_default().to_string_lossy().replace(':', "-");
-    format!("{stem}-fixed.{}", document.format().unwrap_or(Format::Ply).extension())
 }

@@ -10,14 +10,14 @@ pub struct History {
     snapshots: Vec<Arc<Document>>,
     present: usize,
     saved: Arc<Document>,
-    /// Where Save writes. A built-in model has no such place until Save As gives it one.
+    /// Where Save writes. A built-in model or an FBX has no such place until Save As gives it one.
     pub target: Option<PathBuf>,
 }
 
 impl History {
     pub fn new(document: Document) -> Self {
         let document = Arc::new(document);
-        let target = document.format().map(|_| document.path().to_owned());
+        let target = document.format().filter(|format| format.can_be_patched()).map(|_| document.path().to_owned());
         Self { snapshots: vec![document.clone()], present: 0, saved: document, target }
     }
 

@@ -11,11 +11,19 @@ use super::file_dialog::{self, Choice};
 use super::history::History;
 use super::worker::{Wake, Worker};
 use crate::error::printable;
+use crate::normals::NormalOptions;
 use crate::render::{Drawn, Gpu, Highlight, Overrides, Scene};
 use crate::sources::Sample;
 use crate::ui::{self, Action, Controls, Dialog, Edits, Progress, Purpose, Shown};
 use crate::view::{Camera, CameraOptions};
 use crate::{Document, Monitor, OpenOptions, Stage};
+
+struct Written {
+    /// The snapshot that is now on disk, unless it was only exported.
+    saved: Option<Arc<Document>>,
+    path: PathBuf,
+    notes: Vec<String>,
+}
 
 pub struct Session {
     pub controls: Controls,
@@ -29,7 +37,7 @@ pub struct Session {
     loading: Arc<Monitor>,
     chooser: Worker<(Purpose, Choice)>,
     repairer: Worker<Document>,
-    saver: Worker<(Arc<Document>, PathBuf)>,
+    saver: Worker<Written>,
     /// What the user was about to do when asked to save first.
     after_saving: Option<Action>,
     /// The outcome of the last repair or save.
@@ -133,11 +141,12 @@ impl Session {
             Action::Undo => self.step(History::undo),
             Action::Redo => self.step(History::redo),
             Action::Save => match self.history.as_ref().and_then(|history| history.target.clone()) {
-                Some(path) if self.edits().unsaved => self.save(path),
+                Some(path) if self.edits().unsaved => self.write(path, None),
                 Some(_) => {}
                 None => self.choose(Purpose::SaveAs),
             },
-            Action::SaveAs(path) => self.save(path),
+            Action::SaveAs(path) => self.write(path, None),
+            Action::Export(path) => self.write(path, Some(self.controls.normals())),
             Action::Cancel => self.after_saving = None,
         }
     }
@@ -192,13 +201,17 @@ impl Session {
         }
     }
 
-    fn save(&mut self, path: PathBuf) {
+    /// Saves the edits or, given normals, exports.
+    fn write(&mut self, path: PathBuf, exported: Option<NormalOptions>) {
         // A worker drops jobs that pile up, which must never happen to a save.
         if self.saver.is_busy() {
             self.controls.dialog =
                 Some(Dialog::Error("The last save is still under way. Save again when it is done.".into()));
         } else if let Some(document) = self.history.as_ref().map(|history| history.present().clone()) {
-            self.saver.start(move || Ok(document.save(&path).map(|()| (document, path))?));
+            self.saver.start(move || {
+                let notes = exported.map_or_else(|| document.save(&path), |normals| document.export(&path, normals))?;
+                Ok(Written { saved: exported.is_none().then_some(document), path, notes })
+            });
         }
     }
 
@@ -236,9 +249,14 @@ impl Session {
             self.notice = format!("Fix {}", repaired.changes());
             history.push(repaired);
         }
-        if let Some((document, path)) = self.saver.finished().transpose()? {
-            self.notice = format!("Saved {}", printable(&path.to_string_lossy()));
-            history.mark_saved(document, path);
+        if let Some(Written { saved, path, notes }) = self.saver.finished().transpose()? {
+            let verb = if saved.is_some() { "Saved" } else { "Exported" };
+            self.notice = [format!("{verb} {}", printable(&path.to_string_lossy()))]
+                .into_iter()
+                .chain(notes)
+                .collect::<Vec<_>>()
+                .join("; ");
+            saved.into_iter().for_each(|document| history.mark_saved(document, path.clone()));
             self.after_saving.take().into_iter().for_each(|next| self.act(next));
         }
         Ok(())

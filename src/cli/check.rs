@@ -184,7 +184,7 @@ fn as_json(document: &Document, diagnosis: &Diagnosis) -> Result<String> {
         kind: finding.kind,
         severity: finding.kind.severity(),
         count: finding.count,
-        faces: &finding.faces[..finding.faces.len().min(FACES_IN_JSON)],
+        faces: &finding.file_faces[..finding.file_faces.len().min(FACES_IN_JSON)],
         message: finding.message(),
     });
     Ok(serde_json::to_string(&FileJson { summary: Summary::of(document), findings: findings.collect() })?)
@@ -205,8 +205,8 @@ fn as_text(document: &Document, diagnosis: &Diagnosis) -> String {
 
 pub fn line(finding: &Finding) -> String {
     let severity = format!("{:?}", finding.kind.severity()).to_lowercase();
-    let numbers: Vec<String> = finding.faces.iter().take(FACES_IN_TEXT).map(u32::to_string).collect();
-    let faces = match finding.faces.len() {
+    let numbers: Vec<String> = finding.file_faces.iter().take(FACES_IN_TEXT).map(u32::to_string).collect();
+    let faces = match finding.file_faces.len() {
         0 => String::new(),
         1 => format!(" (face {})", numbers[0]),
         2..=FACES_IN_TEXT => format!(" (faces {})", numbers.join(", ")),

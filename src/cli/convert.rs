@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Status, report};
 use crate::normals::NormalOptions;
@@ -25,12 +25,7 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, monitor: &Arc<Monitor>) -> Result<Status> {
         let document = report::open(&self.file, self.open, monitor)?;
-        ensure!(
-            !document.is_at(&self.output),
-            "{}: the output is the input itself, which `convert` never replaces",
-            report::shown(&self.file)
-        );
-        document.export(&self.output, self.normals)?;
+        report::notes(&document.export(&self.output, self.normals)?);
         Ok(Status::Done)
     }
 }

@@ -41,7 +41,7 @@ impl Fix {
         let diagnosis = document.diagnose(self.orient);
         let repaired = document.repaired(&diagnosis);
         if !(self.in_place && repaired.edit().is_empty()) {
-            repaired.save(target)?;
+            report::notes(&repaired.save(target)?);
         }
         let outcome = match (self.in_place, repaired.edit().is_empty()) {
             (true, true) => "left as it is".to_owned(),

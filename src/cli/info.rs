@@ -29,6 +29,8 @@ pub struct Summary {
     polygons: usize,
     triangles: usize,
     area: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metres_per_unit: Option<f64>,
     /// Absent if no position is finite.
     bounds: Option<Corners>,
 }
@@ -49,6 +51,7 @@ impl Summary {
             polygons: mesh.polygons.len(),
             triangles: mesh.polygons.triangle_count(),
             area: mesh.area(),
+            metres_per_unit: mesh.unit,
             bounds: (!bounds.is_empty()).then(|| Corners { min: placed(bounds.min), max: placed(bounds.max) }),
         }
     }
@@ -57,6 +60,7 @@ impl Summary {
         let counts = [("vertices", self.vertices), ("polygons", self.polygons), ("triangles", self.triangles)];
         let mut rows = counts.map(|(name, count)| (name, grouped(count))).to_vec();
         rows.push(("area", format!("{:?}", self.area as f32)));
+        rows.extend(self.metres_per_unit.map(|metres| ("unit", format!("{metres} m"))));
         rows.extend(self.bounds.iter().map(|Corners { min, max }| ("bounds", format!("{min:?} to {max:?}"))));
         rows.iter()
             .fold(crate::error::printable(&self.file), |text, (name, value)| format!("{text}\n  {name:10} {value}"))

@@ -58,7 +58,8 @@ impl Render {
             let document = report::open(&self.file, self.picture.open, monitor)?;
             let overrides = Overrides::load(&self.picture.images)?;
             let normals = document.normals(self.picture.normals);
-            let prepared = monitor.time(Stage::Upload, || Prepared::new(document.mesh(), &normals, &overrides));
+            let prepared = monitor
+                .time(Stage::Upload, || Prepared::new(document.mesh(), &normals, self.picture.normals, &overrides));
             Ok((document, overrides, prepared))
         };
         // The driver must have finished loading before the process may end, even on a bad file.

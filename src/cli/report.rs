@@ -31,6 +31,10 @@ pub fn warnings(path: &Path, warnings: &[String]) {
     warnings.iter().for_each(|warning| aside(format_args!("warning: {}: {warning}", shown(path))));
 }
 
+pub fn notes(notes: &[String]) {
+    notes.iter().for_each(|note| aside(format_args!("note: {note}")));
+}
+
 pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }

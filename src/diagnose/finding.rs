@@ -144,13 +144,16 @@ pub struct Finding {
     pub count: usize,
     /// The mesh's faces that have it or touch it, in order.
     pub faces: Vec<u32>,
+    /// The same faces by their numbers in the file, which count an instanced face once.
+    pub file_faces: Vec<u32>,
     /// For a finding about edges: a corner from which each leaves.
     pub edges: Vec<u32>,
 }
 
 impl Finding {
-    pub(super) fn on_faces(kind: Kind, _mesh: &Mesh, faces: Vec<u32>) -> Self {
-        Self { kind, count: faces.len(), faces, edges: Vec::new() }
+    pub(super) fn on_faces(kind: Kind, mesh: &Mesh, faces: Vec<u32>) -> Self {
+        let file_faces = mesh.file_faces(&faces);
+        Self { kind, count: file_faces.len(), faces, file_faces, edges: Vec::new() }
     }
 
     pub(super) fn on_edges(kind: Kind, mesh: &Mesh, all: &Edges, edges: &[u32]) -> Self {
@@ -158,7 +161,10 @@ impl Finding {
         let mut faces: Vec<u32> = half_edges.map(|half_edge| mesh.polygons.face_of(half_edge) as u32).collect();
         faces.sort_unstable();
         faces.dedup();
-        Self { kind, count: edges.len(), faces, edges: edges.to_vec() }
+        let stands_for_its_part = mesh.in_first_instance(|instance| &instance.faces);
+        let count =
+            edges.iter().filter(|&&edge| stands_for_its_part(mesh.polygons.face_of(edge as usize) as u32)).count();
+        Self { count: count.max(edges.len().min(1)), edges: edges.to_vec(), ..Self::on_faces(kind, mesh, faces) }
     }
 
     /// A plain sentence, such as "2 faces point inward".

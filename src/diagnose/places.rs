@@ -15,7 +15,7 @@ pub struct Spot {
     pub bounds: Bounds,
     /// The way that they face on the whole, or zero if they face all ways.
     pub facing: Vec3,
-    /// One of the faces.
+    /// One of the faces, by its number in the mesh.
     pub face: u32,
 }
 

@@ -49,7 +49,9 @@ impl StoredNormals {
         let Some(stored) = &mesh.normals else { return all };
         let checker = Checker { mesh, surface, stored, reversed, sideless };
         let users = checker.users_of_doubtful_normals();
-        let entries: Vec<&[User]> = users.chunk_by(|a, b| a.normal == b.normal).collect();
+        let stands_for_its_part = mesh.in_first_instance(|instance| &instance.normals);
+        let entries: Vec<&[User]> =
+            users.chunk_by(|a, b| a.normal == b.normal).filter(|users| stands_for_its_part(users[0].normal)).collect();
         let parts: Vec<Self> = entries.par_chunks(1024).map(|entries| checker.judge_entries(entries)).collect();
 
         for part in parts {
@@ -65,6 +67,7 @@ impl StoredNormals {
             faces.dedup();
         }
         all.edit.corner_normals.sort_unstable_by_key(|entry| entry.0);
+        all.edit.repeat_normals_in_instances(mesh);
         all
     }
 }

@@ -4,21 +4,30 @@ use std::path::Path;
 
 use super::scanner::Scanner;
 use super::source::Source;
-use super::stl;
+use super::{fbx, gltf, off, stl, three_mf};
 use crate::error::{Fault, Outcome};
 
 /// A mesh file format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Format {
     Obj,
     Stl,
     Ply,
+    Off,
+    Gltf,
+    Glb,
+    ThreeMf,
+    Fbx,
 }
 
 impl Format {
     /// Every format that can be read.
-    pub const ALL: [Self; 3] = [Self::Obj, Self::Stl, Self::Ply];
+    pub const ALL: [Self; 8] =
+        [Self::Obj, Self::Stl, Self::Ply, Self::Off, Self::Gltf, Self::Glb, Self::ThreeMf, Self::Fbx];
+    /// The formats in which a mesh can be written anew.
+    pub const WRITTEN: [Self; 6] = [Self::Obj, Self::Stl, Self::Ply, Self::Off, Self::Glb, Self::ThreeMf];
 
     /// Its file name extension, in lower case.
     pub fn extension(self) -> &'static str {
@@ -26,6 +35,11 @@ impl Format {
             Self::Obj => "obj",
             Self::Stl => "stl",
             Self::Ply => "ply",
+            Self::Off => "off",
+            Self::Gltf => "gltf",
+            Self::Glb => "glb",
+            Self::ThreeMf => "3mf",
+            Self::Fbx => "fbx",
         }
     }
 
@@ -34,11 +48,16 @@ impl Format {
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
+
+    /// Whether a file of this format can be repaired without being written anew.
+    pub fn can_be_patched(self) -> bool {
+        self != Self::Fbx
+    }
 }
 
 impl std::fmt::Display for Format {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.extension().to_uppercase())
+        if *self == Self::Gltf { f.write_str("glTF") } else { f.write_str(&self.extension().to_uppercase()) }
     }
 }
 
@@ -69,14 +88,28 @@ pub fn detect(path: &Path, source: Source) -> Outcome<(Format, Source)> {
 fn by_signature(head: &[u8]) -> Option<Format> {
     let mut scanner = Scanner::new(head, 0);
     scanner.seek_word();
-    (scanner.keyword(b"ply") && !scanner.has_word()).then_some(Format::Ply)
+    let first = scanner.word();
+    let signatures = [
+        (head.starts_with(gltf::GLB_MAGIC), Format::Glb),
+        (head.starts_with(three_mf::ZIP_MAGIC), Format::ThreeMf),
+        (head.starts_with(fbx::BINARY_MAGIC), Format::Fbx),
+        (first.eq_ignore_ascii_case(b"ply") && !scanner.has_word(), Format::Ply),
+        (off::split_keyword(first).is_some() && !head.contains(&0), Format::Off),
+    ];
+    signatures.into_iter().find_map(|(matches, format)| matches.then_some(format))
 }
 
 fn by_look(head: &[u8]) -> Option<Format> {
     let mut scanner = Scanner::new(head, 0);
+    if scanner.seek_word() && scanner.peek() == b'{' {
+        return Some(Format::Gltf);
+    }
     while scanner.seek_word() {
         if scanner.keyword(b"facet") {
             return Some(Format::Stl);
+        }
+        if scanner.keyword(b"FBXHeaderExtension:") {
+            return Some(Format::Fbx);
         }
         if scanner.keyword(b"mtllib") || scanner.keyword(b"v") && scanner.vector().is_ok() {
             return Some(Format::Obj);

@@ -1,15 +1,23 @@
 //! Reading, writing and patching mesh files.
 
+mod assembly;
+mod companions;
 mod detect;
+mod export;
+mod fbx;
+mod gltf;
 mod obj;
+mod off;
 mod output;
 mod piece;
 mod ply;
+mod records;
 mod scanner;
 mod side_files;
 mod source;
 mod splices;
 mod stl;
+mod three_mf;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,10 +27,13 @@ use glam::{DVec3, Vec3};
 use crate::error::{Fault, Outcome, Result};
 use crate::mesh::{Edit, Mesh};
 use crate::monitor::Monitor;
+use companions::Companions;
 pub use detect::Format;
+pub use export::write;
 pub(crate) use output::write_atomically;
 pub(crate) use side_files::SideFiles;
 use source::{Source, Stamp};
+use splices::write_spliced;
 
 /// A mesh file as it was when it was read.
 #[derive(Clone)]
@@ -31,6 +42,8 @@ pub struct MeshFile {
     format: Format,
     source: Source,
     stamp: Stamp,
+    /// The side files that hold its geometry.
+    side_stamps: Vec<(PathBuf, Stamp)>,
 }
 
 /// What reading a file gives.
@@ -48,9 +61,10 @@ pub fn read(path: &Path, monitor: &Arc<Monitor>) -> Result<Loaded> {
     let open = || {
         let (source, stamp) = Source::open(path, monitor.clone())?;
         let (format, source) = detect::detect(path, source)?;
-        let file = MeshFile { path: path.to_owned(), format, source, stamp };
+        let mut file = MeshFile { path: path.to_owned(), format, source, stamp, side_stamps: Vec::new() };
         let mut side_files = SideFiles::beside(path);
         let mesh = file.parse(&mut side_files).map_err(|fault| file.source.locate(fault))?;
+        file.side_stamps = side_files.geometry;
         Ok(Loaded { mesh, file, warnings: side_files.warnings })
     };
     open().map_err(|fault: Fault| fault.in_file(path))
@@ -67,45 +81,58 @@ impl MeshFile {
         self.format
     }
 
-    /// Fails if the file on disk is no longer the one that was read.
+    /// Fails if the file on disk, or one that holds its geometry, is no longer the one that was read.
     fn check_unchanged(&self) -> Outcome<()> {
-        if std::fs::metadata(&self.path).map(Stamp::from).ok().as_ref() != Some(&self.stamp) {
-            return Err(Fault::new(format!("{} has changed on disk since it was read", self.path.display())));
+        let mut all = self.side_stamps.iter().map(|(path, stamp)| (path, stamp)).chain([(&self.path, &self.stamp)]);
+        match all.find(|(path, stamp)| std::fs::metadata(path).map(Stamp::from).ok().as_ref() != Some(stamp)) {
+            Some((path, _)) => Err(Fault::new(format!("{} has changed on disk since it was read", path.display()))),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// Writes the file to `path` with only the edit's changes. `mesh` is the mesh as it was read.
     ///
-    /// Nothing is written if the file has changed on disk since it was read.
-    pub fn write_patched(&self, mesh: &Mesh, edit: &Edit, path: &Path) -> Result<()> {
-        if Format::of_path(path).is_some_and(|format| format != self.format) && path != self.path {
+    /// Nothing is written if the file has changed on disk since it was read. Returns what the user
+    /// should know about the result.
+    pub fn write_patched(&self, mesh: &Mesh, edit: &Edit, path: &Path) -> Result<Vec<String>> {
+        let Self { format, source, .. } = self;
+        if Format::of_path(path).is_some_and(|named| named != *format && Some(named) != Format::of_path(&self.path)) {
             let cause = format!(
-                "a repair keeps the {} format, so the name must end in .{}; `convert` changes formats",
-                self.format,
-                self.format.extension()
+                "a repair keeps the {format} format, so the name must end in .{}; `convert` changes formats",
+                format.extension()
             );
             return Err(Fault::new(cause).in_file(path));
         }
+        let (mut companions, mut notes) = (Companions::beside(path), Vec::new());
         write_atomically(path, |out| {
             self.check_unchanged()?;
-            match self.format {
-                _ if edit.is_empty() => splices::write_spliced(out, &self.source, &[]),
-                Format::Obj => splices::write_spliced(out, &self.source, &obj::patch(&self.source, mesh, edit)?),
-                Format::Stl => splices::write_spliced(out, &self.source, &stl::patch(&self.source, edit)?),
-                Format::Ply => splices::write_spliced(out, &self.source, &ply::patch(&self.source, edit)?),
+            match format {
+                Format::Gltf | Format::Glb => {
+                    gltf::save(out, source, &self.path, mesh, edit, &mut companions).map(|said| notes = said)
+                }
+                _ if edit.is_empty() => write_spliced(out, source, &[]),
+                Format::Obj => write_spliced(out, source, &obj::patch(source, mesh, edit)?),
+                Format::Stl => write_spliced(out, source, &stl::patch(source, edit)?),
+                Format::Ply => write_spliced(out, source, &ply::patch(source, edit)?),
+                Format::Off => write_spliced(out, source, &off::patch(source, edit)?),
+                Format::ThreeMf => three_mf::patch(out, source, mesh, edit),
+                Format::Fbx => {
+                    Err(Fault::new("FBX can only be read; name another format as the output, such as .glb or .obj"))
+                }
             }?;
             self.check_unchanged()
-        })
+        })?;
+        notes.extend(companions.keep());
+        Ok(notes)
     }
 
     /// Patches the file itself. The old bytes are kept in memory, so that another edit of them can be saved later.
-    pub(crate) fn patch_in_place(&mut self, mesh: &Mesh, edit: &Edit) -> Result<()> {
-        self.source =
-            self.check_unchanged().and_then(|()| self.source.in_memory()).map_err(|fault| fault.in_file(&self.path))?;
-        self.write_patched(mesh, edit, &self.path)?;
-        self.stamp = std::fs::metadata(&self.path).map_err(|error| Fault::from(error).in_file(&self.path))?.into();
-        Ok(())
+    pub(crate) fn patch_in_place(&mut self, mesh: &Mesh, edit: &Edit) -> Result<Vec<String>> {
+        let failed = |fault: Fault| fault.in_file(&self.path);
+        self.source = self.check_unchanged().and_then(|()| self.source.in_memory()).map_err(failed)?;
+        let notes = self.write_patched(mesh, edit, &self.path)?;
+        self.stamp = std::fs::metadata(&self.path).map_err(|error| failed(error.into()))?.into();
+        Ok(notes)
     }
 
     fn parse(&self, side_files: &mut SideFiles) -> Outcome<Mesh> {
@@ -113,6 +140,10 @@ impl MeshFile {
             Format::Obj => obj::read(&self.source, origin, side_files),
             Format::Stl => stl::read(&self.source, origin),
             Format::Ply => ply::read(&self.source, origin, side_files),
+            Format::Off => off::read(&self.source, origin),
+            Format::Gltf | Format::Glb => gltf::read(&self.source, origin, side_files),
+            Format::ThreeMf => three_mf::read(&self.source, origin, side_files),
+            Format::Fbx => fbx::read(&self.source, origin, side_files),
         };
         let mut mesh = read_from(DVec3::ZERO)?;
         // Only the positions show whether an origin is needed, so the rare far model is read twice.
@@ -145,17 +176,4 @@ fn far_origin(positions: &[Vec3]) -> Option<DVec3> {
     }
     let far_axes = middle.abs().cmpgt(Vec3::splat(FAR * spread));
     far_axes.any().then(|| Vec3::select(far_axes, middle, Vec3::ZERO).as_dvec3())
-}
-
-/// Writes `mesh` with these normals, in the format that the path's extension names.
-pub fn write(
-    path: &Path,
-    mesh: &Mesh,
-    surface: &crate::topology::Surface,
-    normals: &crate::mesh::Attribute<Vec3>,
-) -> Result<()> {
-    if Format::of_path(path) != Some(Format::Ply) {
-        return Err(Fault::new("the name must end in .ply").in_file(path));
-    }
-    write_atomically(path, |out| ply::write(out, mesh, surface, normals))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::source::Source;
+use super::source::{Source, Stamp};
 use crate::error::{Fault, Outcome, printable};
 use crate::mesh::Image;
 
@@ -19,6 +19,8 @@ pub struct SideFiles {
     folder: Option<PathBuf>,
     images: HashMap<PathBuf, Option<Arc<Image>>>,
     pub warnings: Vec<String>,
+    /// The files opened for their geometry, as they were then.
+    pub(super) geometry: Vec<(PathBuf, Stamp)>,
 }
 
 impl SideFiles {
@@ -55,12 +57,23 @@ impl SideFiles {
         Ok(source.read(0..source.len())?.into_owned())
     }
 
+    pub(super) fn open_geometry(&mut self, path: &Path) -> Outcome<Source> {
+        let (source, stamp) = Source::open(path, Arc::default())?;
+        self.geometry.push((path.to_owned(), stamp));
+        Ok(source)
+    }
+
     /// The image that `name` means, or a warning.
     pub fn image(&mut self, name: &str, referrer: Option<&Path>) -> Option<Arc<Image>> {
         let Some(path) = self.find(name, referrer) else {
             self.warn(format!("texture `{name}` was not found"));
             return None;
         };
+        self.image_at(name, path)
+    }
+
+    /// The image in a file that has been found.
+    pub fn image_at(&mut self, name: &str, path: PathBuf) -> Option<Arc<Image>> {
         if !self.images.contains_key(&path) {
             let image = self.checked_image(name, Self::read(&path));
             self.images.insert(path.clone(), image);

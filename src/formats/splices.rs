@@ -51,6 +51,13 @@ impl Splices {
         }
     }
 
+    /// Applies replacements that keep their length, to bytes in memory.
+    pub fn overwrite(&self, target: &mut [u8]) {
+        self.in_order()
+            .into_iter()
+            .for_each(|(range, bytes)| target[range.start as usize..range.end as usize].copy_from_slice(bytes));
+    }
+
     fn in_order(&self) -> Vec<(Range<u64>, &[u8])> {
         let starts = std::iter::once(0).chain(self.ranges.iter().map(|entry| entry.1));
         let mut all: Vec<_> = self

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{NONE, Shared};
+use rayon::prelude::*;
+
+use super::{NONE, Polygons, Shared};
+use crate::parallel::{self, BLOCK};
 
 /// One corner of one face.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,6 +23,8 @@ pub struct Corner {
 pub enum Mapping {
     /// One value for each vertex.
     PerVertex,
+    /// An index for each vertex, or [`NONE`] where it has no value. No two share one.
+    SomeVertices(Shared<u32>),
     /// One value for each face.
     PerFace,
     /// An index for each corner, or [`NONE`] where it has no value.
@@ -62,6 +67,7 @@ impl<T: Copy> Attribute<T> {
     pub fn index(&self, corner: Corner) -> u32 {
         match &self.mapping {
             Mapping::PerVertex => corner.vertex,
+            Mapping::SomeVertices(indices) => indices[corner.vertex as usize],
             Mapping::PerFace => corner.face,
             Mapping::Indexed(indices) => indices.get(corner.index as usize).copied().unwrap_or(NONE),
         }
@@ -75,6 +81,32 @@ impl<T: Copy> Attribute<T> {
 
     /// The value of a vertex outside any face, such as a point of a cloud.
     pub fn at_vertex(&self, vertex: u32) -> Option<T> {
-        self.values.get(vertex as usize).copied().filter(|_| matches!(self.mapping, Mapping::PerVertex))
+        self.get(Corner { face: NONE, index: NONE, vertex })
+    }
+
+    /// Whether some corner may have no value.
+    pub(crate) fn has_gaps(&self) -> bool {
+        match &self.mapping {
+            Mapping::PerVertex | Mapping::PerFace => false,
+            Mapping::SomeVertices(indices) | Mapping::Indexed(indices) => {
+                indices.par_chunks(BLOCK).any(|block| block.contains(&NONE))
+            }
+        }
+    }
+
+    /// This attribute where a corner has a value that is `usable`, and `other` elsewhere.
+    pub(crate) fn filled_from(&self, other: &Self, polygons: &Polygons, usable: impl Fn(T) -> bool + Sync) -> Self
+    where
+        T: Send + Sync,
+    {
+        let indices = parallel::tabulate(polygons.corners().len(), |index| {
+            let corner = polygons.corner(index);
+            if self.get(corner).is_some_and(&usable) {
+                self.index(corner)
+            } else {
+                other.index(corner).saturating_add(self.values.len() as u32)
+            }
+        });
+        Self::indexed([self.values.as_slice(), &other.values].concat(), indices)
     }
 }

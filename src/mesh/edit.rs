@@ -34,6 +34,7 @@ impl Edit {
             polygons: self.apply_to_polygons(&mesh.polygons),
             normals: self.apply_to_attribute(&mesh.polygons, normals),
             uvs: self.apply_to_attribute(&mesh.polygons, mesh.uvs.clone()),
+            normal_map_uvs: self.apply_to_attribute(&mesh.polygons, mesh.normal_map_uvs.clone()),
             tangents: self.apply_to_attribute(&mesh.polygons, mesh.tangents.clone()),
             colors: self.apply_to_attribute(&mesh.polygons, mesh.colors.clone()),
             ..mesh.clone()

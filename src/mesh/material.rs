@@ -1,10 +1,13 @@
 //! What a face looks like.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, Vec3};
 use image::{DynamicImage, ImageFormat, ImageReader, ImageResult};
+
+use crate::error::{Fault, Outcome};
 
 /// The part of a material that bears on shading.
 #[derive(Debug, Clone)]
@@ -19,6 +22,8 @@ pub struct Material {
     pub normal_map: Option<Texture>,
     /// Scales the normal map's x and y.
     pub normal_strength: f32,
+    /// Where the texture's alpha is below this, the face is cut away.
+    pub alpha_cutoff: f32,
     /// Both sides are meant to be seen.
     pub double_sided: bool,
 }
@@ -36,6 +41,7 @@ impl Default for Material {
             texture: None,
             normal_map: None,
             normal_strength: 1.0,
+            alpha_cutoff: 0.0,
             double_sided: false,
         }
     }
@@ -81,7 +87,7 @@ pub struct Image {
 }
 
 impl Image {
-    /// An image from the bytes of a PNG, JPEG, TGA or BMP file.
+    /// An image from the bytes of a PNG, JPEG, TGA, BMP or WebP file.
     pub fn new(name: impl Into<String>, encoded: Vec<u8>) -> Self {
         Self { name: name.into(), encoded, decoded: OnceLock::new() }
     }
@@ -102,6 +108,20 @@ impl Image {
     pub fn pixels(&self) -> Result<&DynamicImage, &str> {
         let decode = || self.reader().and_then(ImageReader::decode).map_err(|error| error.to_string());
         self.decoded.get_or_init(decode).as_ref().map_err(String::as_str)
+    }
+
+    /// The image as PNG or JPEG, which every format takes, and the extension that goes with it.
+    pub(crate) fn portable(&self) -> Outcome<(Cow<'_, [u8]>, &'static str)> {
+        match image::guess_format(&self.encoded) {
+            Ok(ImageFormat::Png) => Ok((Cow::Borrowed(&self.encoded), "png")),
+            Ok(ImageFormat::Jpeg) => Ok((Cow::Borrowed(&self.encoded), "jpeg")),
+            _ => {
+                let pixels = self
+                    .pixels()
+                    .map_err(|cause| Fault::new(format!("texture `{}` cannot be read: {cause}", self.name)))?;
+                Ok((Cow::Owned(Self::from_pixels("", pixels.clone()).encoded), "png"))
+            }
+        }
     }
 
     fn reader(&self) -> ImageResult<ImageReader<Cursor<&[u8]>>> {

@@ -2,7 +2,9 @@
 
 mod attribute;
 mod bounds;
+pub(crate) mod color;
 mod edit;
+mod instances;
 mod material;
 mod polygons;
 mod runs;
@@ -17,6 +19,8 @@ use rayon::prelude::*;
 pub use attribute::{Attribute, Corner, Mapping};
 pub use bounds::Bounds;
 pub use edit::Edit;
+pub use instances::Instance;
+pub(crate) use instances::turned;
 pub use material::{Image, Material, Texture, Wrap};
 pub use polygons::Polygons;
 pub use runs::Runs;
@@ -77,6 +81,8 @@ pub struct Mesh {
     pub normals: Option<Attribute<Vec3>>,
     /// Texture coordinates, with v pointing up the image.
     pub uvs: Option<Attribute<Vec2>>,
+    /// The texture coordinates of the normal maps, where they differ from `uvs`.
+    pub normal_map_uvs: Option<Attribute<Vec2>>,
     /// Stored tangents; `w` is the sign of the bitangent.
     pub tangents: Option<Attribute<Vec4>>,
     /// Colours, which multiply the material's.
@@ -91,6 +97,12 @@ pub struct Mesh {
     pub lines: Shared<[u32; 2]>,
     /// Vertices that stand as points.
     pub points: Shared<u32>,
+    /// Where the file places its parts, in order of face. Empty for a format that has none.
+    pub instances: Shared<Instance>,
+    /// The length of one unit in metres, where the format says.
+    pub unit: Option<f64>,
+    /// The format has faces without stored normals drawn flat, as glTF does.
+    pub flat_without_normals: bool,
     /// The file has no vertex table, as in STL. Its reader may still have stored equal corners once.
     pub is_soup: bool,
     /// The axis that the format treats as up.
@@ -133,6 +145,23 @@ impl Mesh {
             area
         };
         parallel::blocks(self.polygons.len()).map(block_area).collect::<Vec<f64>>().iter().fold(0.0, |a, b| a + b)
+    }
+
+    /// The colour of a corner. Where it has none, this leaves the material's colour, or the plain grey.
+    #[inline]
+    pub fn color_at(&self, corner: Corner) -> Color {
+        let Some(colors) = &self.colors else { return [255; 4] };
+        colors
+            .get(corner)
+            .unwrap_or_else(|| if self.material(corner.face as usize).is_some() { [255; 4] } else { UNCOLORED })
+    }
+
+    /// The UVs with which normal maps are looked up.
+    pub fn uvs_of_normal_maps(&self) -> Option<Attribute<Vec2>> {
+        match (&self.normal_map_uvs, &self.uvs) {
+            (Some(own), Some(shared)) if own.has_gaps() => Some(own.filled_from(shared, &self.polygons, |_| true)),
+            (own, shared) => own.as_ref().or(shared.as_ref()).cloned(),
+        }
     }
 
     /// The material of a face, if it has one.

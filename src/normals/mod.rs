@@ -55,6 +55,13 @@ pub struct NormalOptions {
     pub crease: Option<f32>,
 }
 
+impl NormalOptions {
+    /// Whether the file's own normals are used where it has any.
+    pub fn uses_stored(self) -> bool {
+        matches!(self.method, Method::Auto | Method::File)
+    }
+}
+
 impl From<Method> for NormalOptions {
     fn from(method: Method) -> Self {
         Self { method, ..Self::default() }
@@ -68,6 +75,8 @@ pub enum AutoChoice {
     Stored,
     /// Angle weights within each smoothing group.
     SmoothingGroups,
+    /// Faceted, as the format prescribes.
+    Faceted,
     /// Angle weights, with creases.
     Creased,
 }
@@ -82,7 +91,13 @@ impl AutoChoice {
     }
 
     fn without_stored(mesh: &Mesh) -> Self {
-        if mesh.smoothing_groups.is_empty() { Self::Creased } else { Self::SmoothingGroups }
+        if mesh.flat_without_normals {
+            Self::Faceted
+        } else if mesh.smoothing_groups.is_empty() {
+            Self::Creased
+        } else {
+            Self::SmoothingGroups
+        }
     }
 }
 
@@ -90,6 +105,9 @@ impl AutoChoice {
 pub fn normals(mesh: &Mesh, surface: &Surface, options: NormalOptions) -> Normals {
     let weighted = |weight| creases::normals(surface, weight, HardEdges { angle: options.crease, groups: None });
     let automatic = || {
+        if AutoChoice::without_stored(mesh) == AutoChoice::Faceted && options.crease.is_none() {
+            return faceted(surface);
+        }
         let groups =
             (AutoChoice::without_stored(mesh) == AutoChoice::SmoothingGroups).then_some(&mesh.smoothing_groups);
         let angle = options.crease.or(groups.is_none().then_some(AUTO_CREASE));

@@ -13,7 +13,7 @@ use crate::parallel::Classes;
 ///
 /// The bitangent is `w × (normal × tangent)`, and points the way v grows.
 pub fn tangents(mesh: &Mesh, normals: &Normals) -> Option<Attribute<Vec4>> {
-    let uvs = mesh.uvs.as_ref()?;
+    let uvs = &mesh.uvs_of_normal_maps()?;
     let split =
         SplitVertices::new(mesh.positions.len(), &mesh.polygons, |corner| (normals.index(corner), uvs.index(corner)));
     // The library indexes by these values, so it must not meet any that are not finite.

@@ -103,10 +103,13 @@ impl Orienter {
         let mut reversed = model.reversals(&verdicts);
         splits::apply(model, &trust, &verdicts, &rooms, &mut reversed);
         model.settle_copies(votes, &mut reversed);
+        model.agree_across_instances(&verdicts, &mut reversed);
         let one_sided = &model.patches.non_orientable;
         Orientation {
             reversed,
-            exact: model.all_closed() && connectivity.copies.is_empty(),
+            exact: model.all_closed()
+                && connectivity.copies.is_empty()
+                && mesh.instances_by_part().iter().all(|copies| copies.len() == 1),
             uncertain: model.faces_of(
                 (0..verdicts.len()).filter(|&patch| verdicts[patch] == Verdict::Uncertain && !one_sided[patch]),
             ),

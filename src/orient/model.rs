@@ -108,6 +108,21 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// A part is stored once, so its instances vote on each face. A tie changes nothing.
+    pub fn agree_across_instances(&self, verdicts: &[Verdict], reversed: &mut [bool]) {
+        for copies in self.mesh.instances_by_part().into_iter().filter(|copies| copies.len() > 1) {
+            let mut tally = vec![0i64; copies[0].faces.len()];
+            for (face, sum) in copies.iter().flat_map(|copy| copy.faces.clone().zip(0..)) {
+                let weight =
+                    self.patch_of(face).map_or(1, |patch| if verdicts[patch] == Verdict::Uncertain { 1 } else { 4 });
+                tally[sum] += if reversed[face as usize] { weight } else { -weight };
+            }
+            for (face, sum) in copies.iter().flat_map(|copy| copy.faces.clone().zip(&tally)) {
+                reversed[face as usize] = *sum > 0;
+            }
+        }
+    }
+
     /// A copy turns with the face that it repeats, unless the two are the wall between solids that touch.
     /// Such a wall is hidden, doubled throughout, and has no open edge; its two layers must face apart.
     pub fn settle_copies(&self, votes: &[Vote], reversed: &mut [bool]) {

@@ -28,6 +28,7 @@ pub struct Vertex {
 pub struct Detail {
     pub tangent: [f32; 4],
     pub color: Color,
+    pub normal_map_uv: [f32; 2],
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -114,30 +115,25 @@ impl Interleaver<'_> {
     /// Adds a vertex for each distinct corner, and returns every corner's vertex.
     fn share_vertices(&self, runs: &[(Range<usize>, u32)], corner_count: usize, batch: &mut Batch) -> Vec<u32> {
         let mesh = self.mesh;
-        let (uvs, colors) = (mesh.uvs.as_ref(), mesh.colors.as_ref());
         let mut seen = VertexTable::new(corner_count);
         let mut corners = Vec::with_capacity(corner_count);
-        for face in runs.iter().flat_map(|(run, _)| run.clone()) {
-            let color = if mesh.colors.is_some() { UNCOLORED } else { [255; 4] };
-            for corner in mesh.polygons.corners_of(face) {
-                let (color, tangent) = match self.detailed {
-                    true => (
-                        colors.and_then(|c| c.get(corner)).unwrap_or(color),
-                        self.tangents.map_or(0, |t| t.index(corner)),
-                    ),
-                    false => (color, 0),
-                };
-                let uv = uvs.and_then(|uvs| uvs.get(corner)).unwrap_or(Vec2::ZERO);
-                let [u, v] = uv.to_array().map(f32::to_bits);
-                let key = [corner.vertex, self.normals.index(corner), u, v, u32::from_ne_bytes(color), tangent];
-                corners.push(seen.number(key, || self.add_vertex(batch, corner, uv, color)));
+        for corner in runs.iter().flat_map(|(run, _)| run.clone()).flat_map(|face| mesh.polygons.corners_of(face)) {
+            let uv = mesh.uvs.as_ref().and_then(|uvs| uvs.get(corner)).unwrap_or(Vec2::ZERO);
+            let [u, v] = uv.to_array().map(f32::to_bits);
+            let mut key = [corner.vertex, self.normals.index(corner), u, v, 0, 0];
+            if self.detailed {
+                (key[4], key[5]) = (
+                    u32::from_ne_bytes(mesh.color_at(corner)),
+                    self.tangents.map_or(0, |tangents| tangents.index(corner)),
+                );
             }
+            corners.push(seen.number(key, || self.add_vertex(batch, corner, uv)));
         }
         corners
     }
 
     #[inline]
-    fn add_vertex(&self, batch: &mut Batch, corner: Corner, uv: Vec2, color: Color) {
+    fn add_vertex(&self, batch: &mut Batch, corner: Corner, uv: Vec2) {
         let position = self.mesh.positions[corner.vertex as usize] * self.scale;
         batch.vertices.push(Vertex {
             position,
@@ -146,7 +142,9 @@ impl Interleaver<'_> {
         });
         if self.detailed {
             let tangent = self.tangents.and_then(|tangents| tangents.get(corner)).unwrap_or_default().to_array();
-            batch.details.push(Detail { tangent, color });
+            let normal_map_uv =
+                self.mesh.normal_map_uvs.as_ref().and_then(|uvs| uvs.get(corner)).unwrap_or(uv).to_array();
+            batch.details.push(Detail { tangent, color: self.mesh.color_at(corner), normal_map_uv });
         }
     }
 
@@ -170,7 +168,11 @@ impl Interleaver<'_> {
                 normal,
                 uv: [0.0; 2],
             });
-            batch.details.push(Detail { tangent: [0.0; 4], color: color.unwrap_or(UNCOLORED) });
+            batch.details.push(Detail {
+                tangent: [0.0; 4],
+                color: color.unwrap_or(UNCOLORED),
+                normal_map_uv: [0.0; 2],
+            });
         }
         let vectors =
             if batch.vertices.iter().any(|vertex| vertex.normal != Vec3::ZERO) { vertices.len() as u32 } else { 0 };

@@ -22,7 +22,8 @@ struct MaterialUniform {
     map_strength: f32,
     color_u: Vec3,
     double_sided: u32,
-    color_v: [f32; 4],
+    color_v: Vec3,
+    alpha_cutoff: f32,
     map_u: [f32; 4],
     map_v: [f32; 4],
 }
@@ -104,7 +105,8 @@ impl Binder<'_> {
             map_strength: if map.is_some() { material.normal_strength } else { 0.0 },
             color_u: row(&material.texture, 0).truncate(),
             double_sided: material.double_sided.into(),
-            color_v: row(&material.texture, 1).into(),
+            color_v: row(&material.texture, 1).truncate(),
+            alpha_cutoff: material.alpha_cutoff,
             map_u: row(&material.normal_map, 0).into(),
             map_v: row(&material.normal_map, 1).into(),
         };

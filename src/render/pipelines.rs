@@ -18,7 +18,8 @@ const HIGHLIGHT: &str = include_str!("../../shaders/highlight.wgsl");
 const POSITIONS: Option<wgpu::VertexBufferLayout> = stream::<glam::Vec3>(&vertex_attr_array![0 => Float32x3]);
 const VERTICES: Option<wgpu::VertexBufferLayout> =
     stream::<Vertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2]);
-const DETAILS: Option<wgpu::VertexBufferLayout> = stream::<Detail>(&vertex_attr_array![3 => Float32x4, 4 => Unorm8x4]);
+const DETAILS: Option<wgpu::VertexBufferLayout> =
+    stream::<Detail>(&vertex_attr_array![3 => Float32x4, 4 => Unorm8x4, 5 => Float32x2]);
 
 const fn stream<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
     Some(wgpu::VertexBufferLayout {

@@ -10,8 +10,8 @@ use wgpu::BufferUsages;
 
 use super::batch::{BATCH_SIZE, Batch, Interleaver, Primitive, Summary};
 use super::{Gpu, Materials, Overrides};
-use crate::mesh::{Bounds, Mesh};
-use crate::normals::{self, Normals};
+use crate::mesh::{Attribute, Bounds, Mesh};
+use crate::normals::{self, NormalOptions, Normals};
 use crate::parallel;
 
 /// About how many boxes stand in for the model when it is framed.
@@ -25,11 +25,12 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(mesh: &Mesh, normals: &Normals, overrides: &Overrides) -> Self {
+    /// `options` are those that gave `normals`.
+    pub fn new(mesh: &Mesh, normals: &Normals, options: NormalOptions, overrides: &Overrides) -> Self {
         let mapped =
             overrides.normal_map.is_some() || mesh.materials.iter().any(|material| material.normal_map.is_some());
         let textured = overrides.texture.is_some() || mesh.materials.iter().any(|material| material.texture.is_some());
-        let tangents = mapped.then(|| normals::tangents(mesh, normals)).flatten();
+        let tangents = mapped.then(|| tangents(mesh, normals, options)).flatten();
         let (scale, detailed) = (mesh.bounds().unit_scale(), mapped || textured || mesh.colors.is_some());
         let interleaver = Interleaver { mesh, normals, tangents: tangents.as_ref(), detailed, scale };
         let mut batches: Vec<Batch> =
@@ -52,6 +53,17 @@ impl Prepared {
             .filter(|bounds| !bounds.is_empty())
             .flat_map_iter(|bounds| bounds.corners().map(|corner| corner / self.scale))
             .collect()
+    }
+}
+
+/// Stored tangents belong with the stored normals, and are of no use with others.
+fn tangents(mesh: &Mesh, normals: &Normals, options: NormalOptions) -> Option<Attribute<glam::Vec4>> {
+    match mesh.tangents.as_ref().filter(|_| options.uses_stored() && mesh.normals.is_some()) {
+        Some(stored) if stored.has_gaps() => {
+            Some(stored.filled_from(&normals::tangents(mesh, normals)?, &mesh.polygons, |_| true))
+        }
+        Some(stored) => Some(stored.clone()),
+        None => normals::tangents(mesh, normals),
     }
 }
 

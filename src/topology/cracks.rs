@@ -44,11 +44,17 @@ fn for_each_edge(surface: &Surface, faces: std::ops::Range<usize>, mut visit: im
     faces.for_each(|face| surface.polygons.for_each_edge(face, |_, from, to| visit(from, to, edge_hash(from, to))));
 }
 
-/// Joins each candidate to the nearest earlier one that is within `distance` and was not itself joined.
+/// Joins each candidate to the nearest earlier one of its body that is within `distance` and was not itself joined.
 ///
 /// Such leaders stay apart, so a fine mesh cannot collapse in a chain, and a cell holds few of them.
 /// With `keep_faces`, a small face that lies wholly within the distance keeps its corners apart.
-pub fn close(surface: &Surface, candidates: &[u32], distance: f64, keep_faces: bool) -> Option<Classes> {
+pub fn close(
+    surface: &Surface,
+    candidates: &[u32],
+    bodies: &[u32],
+    distance: f64,
+    keep_faces: bool,
+) -> Option<Classes> {
     if candidates.is_empty() || distance <= 0.0 {
         return None;
     }
@@ -57,16 +63,16 @@ pub fn close(surface: &Surface, candidates: &[u32], distance: f64, keep_faces: b
     let width = (distance * CELL_WIDTH).max(surface.bounds.diagonal() * 1e-15);
     // The half keeps round coordinates, which are common, away from the cells' walls.
     let cell = |point: DVec3| (point / width + 0.5).floor().as_i64vec3();
-    let mut latest_leader: FxHashMap<I64Vec3, u32> = FxHashMap::default();
+    let mut latest_leader: FxHashMap<(I64Vec3, u32), u32> = FxHashMap::default();
     let mut earlier_leader = vec![NONE; surface.positions.len()];
     let mut sets: Option<DisjointSets> = None;
     for &vertex in candidates.iter().filter(|&vertex| at(*vertex).is_finite() && !tiny.contains(vertex)) {
-        let point = at(vertex);
+        let (point, body) = (at(vertex), bodies.get(vertex as usize).copied().unwrap_or(0));
         let (low, high) = (cell(point - distance), cell(point + distance));
         let mut nearest = (distance * distance, NONE);
         for (x, y) in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| (x, y))) {
             for z in low.z..=high.z {
-                let mut leader = latest_leader.get(&I64Vec3::new(x, y, z)).copied().unwrap_or(NONE);
+                let mut leader = latest_leader.get(&(I64Vec3::new(x, y, z), body)).copied().unwrap_or(NONE);
                 while leader != NONE {
                     let gap = at(leader).distance_squared(point);
                     if gap <= nearest.0 {
@@ -77,7 +83,7 @@ pub fn close(surface: &Surface, candidates: &[u32], distance: f64, keep_faces: b
             }
         }
         if nearest.1 == NONE {
-            earlier_leader[vertex as usize] = latest_leader.insert(cell(point), vertex).unwrap_or(NONE);
+            earlier_leader[vertex as usize] = latest_leader.insert((cell(point), body), vertex).unwrap_or(NONE);
         } else {
             sets.get_or_insert_with(|| DisjointSets::new(surface.positions.len()))
                 .join(vertex as usize, nearest.1 as usize);

@@ -41,15 +41,31 @@ pub fn weld(mesh: &Mesh, how: Weld) -> Surface {
     if how == Weld::Off {
         return if mesh.is_soup { one_vertex_a_corner(apart) } else { apart };
     }
-    let exact = merged(&apart, Classes::by_key(mesh.positions.len(), |vertex| vector_key(mesh.positions[vertex])));
+    let bodies = bodies(mesh);
+    let key = |vertex: usize| {
+        let (xy, z) = vector_key(mesh.positions[vertex]);
+        (xy, u64::from(z) << 32 | u64::from(bodies.get(vertex).copied().unwrap_or(0)))
+    };
+    let classes = Classes::by_key(mesh.positions.len(), key);
+    let bodies: Vec<u32> =
+        classes.first_item.iter().map_while(|&vertex| bodies.get(vertex as usize).copied()).collect();
+    let exact = merged(&apart, classes);
     let (candidates, distance) = match how {
         Weld::Within(distance) => ((0..exact.positions.len() as u32).collect(), distance),
         _ => (cracks::border_vertices(&exact), CRACK_WIDTH * exact.bounds.diagonal()),
     };
-    match cracks::close(&exact, &candidates, distance, how == Weld::Auto) {
+    match cracks::close(&exact, &candidates, &bodies, distance, how == Weld::Auto) {
         Some(classes) => merged(&exact, classes),
         None => exact,
     }
+}
+
+/// Each vertex's body, or nothing if there is only one. Instances that touch remain separate things.
+fn bodies(mesh: &Mesh) -> Vec<u32> {
+    if mesh.instances.iter().all(|instance| instance.body == mesh.instances[0].body) {
+        return Vec::new();
+    }
+    mesh.instances.iter().flat_map(|instance| instance.vertices.clone().map(|_| instance.body)).collect()
 }
 
 fn merged(surface: &Surface, classes: Classes) -> Surface {

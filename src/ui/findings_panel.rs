@@ -99,7 +99,12 @@ fn stepper(ui: &mut Ui, controls: &mut Controls, shown: &Shown) {
         ui,
         &match present.and_then(|place| Some((place, spots.get(place)?))) {
             Some((place, spot)) => {
-                format!("Place {} of {}, at face {}", grouped(place + 1), grouped(spots.len()), spot.face)
+                format!(
+                    "Place {} of {}, at face {}",
+                    grouped(place + 1),
+                    grouped(spots.len()),
+                    shown.model.map_or(spot.face, |model| model.document.mesh().file_face(spot.face))
+                )
             }
             None => format!("In {} places", grouped(spots.len())),
         },

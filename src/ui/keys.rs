@@ -50,6 +50,7 @@ pub static BINDINGS: &[Binding] = &[
     command(Key::O, "Open a file", Effect::Ask(Action::Choose(Purpose::Open))),
     command(Key::S, "Save", Effect::Ask(Action::Save)),
     with_shift(Key::S, "Save as", Effect::Ask(Action::Choose(Purpose::SaveAs))),
+    command(Key::E, "Export", Effect::Ask(Action::Choose(Purpose::Export))),
     command(Key::Z, "Undo", Effect::Ask(Action::Undo)),
     with_shift(Key::Z, "Redo", Effect::Ask(Action::Redo)),
     command(Key::Q, "Quit", Effect::Ask(Action::Quit)),

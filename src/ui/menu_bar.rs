@@ -32,6 +32,12 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
                 shown.model.is_some(),
                 Action::Choose(Purpose::SaveAs),
             ),
+            (
+                "Export",
+                "Write the model with the chosen normals as OBJ, STL, PLY, OFF, GLB or 3MF (Ctrl+E)",
+                shown.model.is_some(),
+                Action::Choose(Purpose::Export),
+            ),
             ("Undo", "Take back the last edit (Ctrl+Z)", shown.edits.can_undo, Action::Undo),
             ("Redo", "Make that edit again (Ctrl+Shift+Z)", shown.edits.can_redo, Action::Redo),
         ];

@@ -43,6 +43,9 @@ fn normals(ui: &mut Ui, controls: &mut Controls, model: Option<&Model>) {
             (Method::Auto, AutoChoice::SmoothingGroups) => {
                 (false, 180.0, "Angle weights, in the file's smoothing groups.")
             }
+            (Method::Auto, AutoChoice::Faceted) => {
+                (false, 0.0, "glTF without normals is flat. Choose a method to smooth it.")
+            }
             (Method::Auto, _) => (false, AUTO_CREASE, "Angle weights; the file has no vertex normals."),
             _ => (false, 180.0, ""),
         };

@@ -100,6 +100,7 @@ pub enum Dialog {
 pub enum Purpose {
     Open,
     SaveAs,
+    Export,
 }
 
 impl Purpose {
@@ -107,6 +108,7 @@ impl Purpose {
         match self {
             Self::Open => Action::Open(path),
             Self::SaveAs => Action::SaveAs(path),
+            Self::Export => Action::Export(path),
         }
     }
 }
@@ -121,6 +123,7 @@ pub enum Action {
     Redo,
     Save,
     SaveAs(PathBuf),
+    Export(PathBuf),
     SaveAnd(Box<Action>),
     DiscardAnd(Box<Action>),
     /// The user backed out of choosing a path.

@@ -10,7 +10,7 @@ use crate::support::{Folder, fixed, fixed_text, open, seeded};
 
 const TETRAHEDRON: &str = "v 0 0 0\nv 1.0 0 0\nv 0 1e0 0\nv 0 0 +1.\n";
 
-fn repair(document: &Document, path: &std::path::Path) -> Result<()> {
+fn repair(document: &Document, path: &std::path::Path) -> Result<Vec<String>> {
     document.repaired(&document.diagnose(Default::default())).save(path)
 }
 

@@ -4,6 +4,8 @@ mod mtl;
 mod patch;
 mod read;
 mod statements;
+mod write;
 
 pub use patch::patch;
 pub use read::read;
+pub use write::write;

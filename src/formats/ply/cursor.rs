@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::header::{Element, Property, Role, Scalar};
 use crate::error::{Fault, Outcome, Place};
+use crate::formats::records::seek_record;
 use crate::formats::scanner::Scanner;
 
 pub trait Cursor {
@@ -56,18 +57,6 @@ pub trait Cursor {
         self.end_record();
         Ok(())
     }
-}
-
-/// Moves to the next line that holds a record. Some writers leave comments among them.
-#[inline]
-pub fn seek_record(scanner: &mut Scanner) -> bool {
-    while scanner.seek_word() {
-        if scanner.peek() <= b'9' || !scanner.keyword(b"comment") {
-            return true;
-        }
-        scanner.skip_line();
-    }
-    false
 }
 
 impl Cursor for Scanner<'_> {

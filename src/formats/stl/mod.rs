@@ -3,6 +3,7 @@
 mod patch;
 mod read;
 mod text;
+mod write;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use super::scanner::Scanner;
 use crate::error::{Fault, Outcome, Place};
 pub use patch::patch;
 pub use read::read;
+pub use write::write;
 
 /// The free-text header and the facet count.
 const HEADER_BYTES: u64 = 84;

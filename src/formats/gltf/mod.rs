@@ -1,0 +1,20 @@
+//! glTF 2.0, as `.gltf` and `.glb`.
+//!
+//! The JSON is kept as a tree of values, so that a repair leaves alone all that it does not know.
+
+mod accessor;
+mod compression;
+mod json;
+mod materials;
+mod package;
+mod patch;
+mod primitives;
+mod read;
+mod rewrite;
+mod save;
+mod write;
+
+pub use package::GLB_MAGIC;
+pub use read::read;
+pub use save::save;
+pub use write::write;

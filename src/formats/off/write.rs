@@ -1,0 +1,33 @@
+//! Mesh to OFF.
+
+use std::io::Write;
+
+use crate::error::Outcome;
+use crate::formats::export::{Export, Words};
+use crate::formats::output::write_blocks;
+
+pub fn write(out: &mut dyn Write, export: &Export) -> Outcome<()> {
+    let (mesh, split) = (export.mesh, export.split(Export::blended_color));
+    let letters = [
+        (mesh.uvs.is_some(), "ST"),
+        (mesh.colors.is_some() || !mesh.materials.is_empty(), "C"),
+        (export.has_normals(), "N"),
+    ];
+    let prefix: String = letters.into_iter().filter_map(|(present, letters)| present.then_some(letters)).collect();
+    writeln!(out, "{prefix}OFF\n{} {} 0", split.len(), export.polygons.len())?;
+    write_blocks(out, split.len(), |vertices, text| {
+        for corner in vertices.map(|vertex| split.corner(vertex)) {
+            export.spell_position(corner.vertex, |_, word| text.word(word));
+            text.reals(export.has_normals().then(|| export.normal(corner).to_array()).into_iter().flatten());
+            text.reals(export.blended_color(corner).into_iter().flatten().map(|channel| f32::from(channel) / 255.0));
+            text.reals(export.uv(corner).into_iter().flat_map(|uv| uv.to_array()));
+            text.push(b'\n');
+        }
+    })?;
+    write_blocks(out, export.polygons.len(), |faces, text| {
+        for corners in faces.map(|face| &split.of_corner[export.polygons.range(face)]) {
+            text.integers([corners.len() as u32].into_iter().chain(corners.iter().copied()));
+            text.push(b'\n');
+        }
+    })
+}
