@@ -71,6 +71,12 @@ pub fn set_last<T: Copy>(values: &mut Vec<T>, index: usize, value: T, filler: T)
     values.push(value);
 }
 
+#[inline]
+pub fn little_endian_vector(bytes: &[u8; 12]) -> Vec3 {
+    let words = bytes.as_chunks().0;
+    Vec3::new(f32::from_le_bytes(words[0]), f32::from_le_bytes(words[1]), f32::from_le_bytes(words[2]))
+}
+
 /// A colour from channels that run from 0 to `full`.
 pub fn color(channels: glam::DVec3, full: f64) -> Color {
     let [red, green, blue] = (channels * (255.0 / full)).round().to_array().map(|channel| channel as u8);

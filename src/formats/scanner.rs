@@ -127,11 +127,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Passes the next word if it is `keyword`, in any letter case.
-    #[inline]
+    #[inline(always)]
     pub fn keyword<const N: usize>(&mut self, keyword: &[u8; N]) -> bool {
         let rest = self.rest();
-        let found = rest.first_chunk::<N>().is_some_and(|word| word == keyword || word.eq_ignore_ascii_case(keyword))
-            && rest.get(N).is_none_or(|&byte| ends_word(byte));
+        let found = rest.first_chunk::<N>().is_some_and(|word| {
+            word == keyword || word[0] | 0x20 == keyword[0] | 0x20 && word.eq_ignore_ascii_case(keyword)
+        }) && rest.get(N).is_none_or(|&byte| ends_word(byte));
         self.at += if found { N } else { 0 };
         found
     }
@@ -152,20 +153,27 @@ impl<'a> Scanner<'a> {
     }
 
     /// The digits that come next, with no sign or blank before them.
-    #[inline]
+    #[inline(always)]
     pub fn digits(&mut self) -> Option<u64> {
         if let Some(&bytes) = self.rest().first_chunk::<8>() {
             // Up to seven digits at once, each in a byte of one register.
             let values = u64::from_le_bytes(bytes) ^ 0x3030_3030_3030_3030;
             let others = (values.wrapping_add(0x7676_7676_7676_7676) | values) & 0x8080_8080_8080_8080;
             let count = others.trailing_zeros() / 8;
-            if (1..8).contains(&count) {
+            if count == 0 {
+                return None;
+            }
+            if count < 8 {
                 self.at += count as usize;
                 let pairs = (values << (64 - 8 * count)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
                 let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
                 return Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32);
             }
         }
+        self.long_digits()
+    }
+
+    fn long_digits(&mut self) -> Option<u64> {
         let digits = self.rest().iter().take_while(|byte| byte.is_ascii_digit());
         let (count, value) = digits
             .fold((0, 0u64), |(count, value), digit| (count + 1, (value * 10 + u64::from(digit - b'0')).min(1 << 53)));
@@ -199,9 +207,38 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next word of this line as a number.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Outcome<f64> {
         self.has_word();
+        let start = self.at;
+        if let Some(value) = self.short_decimal() {
+            return Ok(value);
+        }
+        self.at = start;
+        self.any_number()
+    }
+
+    /// A number with a point and few digits, as nearly all in mesh files are. Its digits and its power
+    /// of ten are both exact in double precision, so one operation rounds it rightly (Clinger, 1990).
+    #[inline(always)]
+    fn short_decimal(&mut self) -> Option<f64> {
+        const POWERS: [f64; 16] =
+            [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+        let negative = self.peek() == b'-';
+        self.at += usize::from(negative);
+        let (start, whole) = (self.at, self.digits()?);
+        self.eat(b".").then_some(())?;
+        let (point, fraction) = (self.at, self.digits()?);
+        let places = Some(self.at - point).filter(|_| self.at - start <= POWERS.len())?;
+        let digits = whole as i64 as f64 * POWERS[places] + fraction as i64 as f64;
+        let exponent = if self.eat(b"e") || self.eat(b"E") { self.signed_digits()? } else { 0 } - places as i64;
+        let power = *POWERS.get(exponent.unsigned_abs() as usize).filter(|_| self.peek() <= b' ')?;
+        Some(f64::from_bits(
+            if exponent < 0 { digits / power } else { digits * power }.to_bits() | u64::from(negative) << 63,
+        ))
+    }
+
+    fn any_number(&mut self) -> Outcome<f64> {
         if let Ok((value, length)) = fast_float2::parse_partial(self.rest())
             && self.text.get(self.at + length).is_none_or(|&next| next <= b' ')
         {
@@ -258,6 +295,19 @@ mod tests {
                 let digits = &"907182635445362"[..length];
                 let line = format!("{digits}{ending}");
                 assert_eq!(Scanner::new(line.as_bytes(), 0).integer().unwrap(), digits.parse::<i64>().unwrap());
+            }
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config { cases: 5000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn decimals_match_the_standard_parser(whole in 0..u64::MAX, shift in 0..64u32, fraction: u32, places in 1..11usize, exponent in -25..25i32) {
+            for ending in [String::new(), format!("e{exponent:+03}")] {
+                let number = format!("-{}.{}{ending}", whole >> shift, &format!("{fraction:010}")[..places]);
+                let found = Scanner::new(format!("{number} and more").as_bytes(), 0).number().unwrap();
+                proptest::prop_assert_eq!(found.to_bits(), number.parse::<f64>().unwrap().to_bits());
             }
         }
     }

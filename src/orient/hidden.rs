@@ -12,6 +12,8 @@ const ROUNDS: usize = 3;
 const CONVINCING: f64 = 0.25;
 /// With less evidence than this, a patch that stays as it is counts as uncertain.
 const SLIGHT: f64 = 0.1;
+/// All but the sky together: too little to turn a consistent patch in a sound file.
+const MOST_INDIRECT: f64 = 0.65;
 /// A patch that sees more sky than this is in view, and not bound to the rest of the file.
 const IN_VIEW: f64 = 0.5;
 
@@ -20,7 +22,15 @@ pub fn decide(model: &Model, votes: &[Vote], trust: &Trust, mut verdicts: Vec<Op
     let lines = (1 << 20) / verdicts.iter().filter(|verdict| verdict.is_none()).count().max(1) as u32;
     for round in 1..=ROUNDS {
         let judge = |patch: usize| {
-            let evidence = evidence(model, patch, votes[patch], &verdicts, lines.clamp(8, 64));
+            // In a trusted file nothing can outweigh a vote for the winding that a patch has, so no more rays are cast.
+            let is_safe = votes[patch].contrast() >= SLIGHT
+                && trust.inertia(model, patch) + votes[patch].contrast() > MOST_INDIRECT
+                && trust.rightness > 0.0;
+            let evidence = if is_safe {
+                votes[patch].contrast()
+            } else {
+                evidence(model, patch, votes[patch], &verdicts, lines.clamp(4, 64))
+            };
             let follows_inverted_file =
                 trust.rightness < -0.8 && votes[patch].exposure() < IN_VIEW && !model.patches.non_orientable[patch];
             let inertia = trust.inertia(model, patch) * if follows_inverted_file { -1.0 } else { 1.0 };
@@ -40,8 +50,7 @@ pub fn decide(model: &Model, votes: &[Vote], trust: &Trust, mut verdicts: Vec<Op
     verdicts.into_iter().flatten().collect()
 }
 
-/// Positive if the patch is right as most of it is wound. Without the sky it stays within ±0.65,
-/// too little to turn a consistent patch in a sound file.
+/// Positive if the patch is right as most of it is wound.
 fn evidence(model: &Model, patch: usize, vote: Vote, verdicts: &[Option<Verdict>], lines: u32) -> f64 {
     let own_volume = (model.shapes[patch].roundness() * 4.0).clamp(-1.0, 1.0);
     let stored = if model.shapes[patch].dissenters > 0 || vote.exposure() < IN_VIEW {
@@ -53,7 +62,7 @@ fn evidence(model: &Model, patch: usize, vote: Vote, verdicts: &[Option<Verdict>
         + 0.3 * along_edges(model, patch, verdicts)
         + 0.25 * in_sight(model, patch, verdicts, lines)
         + 0.2 * stored;
-    vote.contrast() + indirect.clamp(-0.65, 0.65) * (1.0 - vote.exposure()).max(0.5)
+    vote.contrast() + indirect.clamp(-MOST_INDIRECT, MOST_INDIRECT) * (1.0 - vote.exposure()).max(0.5)
 }
 
 /// 1 for a settled face that is wound like its patch, −1 for one that is not, and `None` if it is not settled.

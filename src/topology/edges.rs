@@ -5,11 +5,22 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use glam::UVec4;
 use rayon::prelude::*;
 
-use super::{Rings, Surface};
+use super::{Surface, scatter};
 use crate::mesh::NONE;
 use crate::parallel;
+
+/// Marks a half-edge for which its vertex had no room.
+const LEFT_OVER: u32 = NONE - 1;
+
+/// Up to four of a vertex's edges: the far end of each, plus one, and its first half-edge.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Shelf {
+    far_ends: UVec4,
+    firsts: [u32; 4],
+}
 
 pub struct Edges {
     /// By half-edge: the next one on its edge, or [`NONE`] if it takes no part.
@@ -24,23 +35,45 @@ impl Edges {
     /// The edges of the faces that pass `included`.
     pub fn new(surface: &Surface, included: impl Fn(usize) -> bool + Sync) -> Self {
         let (polygons, corners) = (&surface.polygons, surface.polygons.corners());
-        let lists = Rings::filed_under(
-            surface,
-            |face, from, to| if from != to && included(face) { from.min(to) } else { NONE },
-        );
-        let next = parallel::atomics(corners.len(), NONE);
-        let link_block = |vertices: std::ops::Range<usize>| {
-            let (mut open, mut non_manifold, mut half_edges) = (Vec::new(), Vec::new(), Vec::new());
-            for low in vertices {
-                let high = |corner: usize| corners[corner].max(corners[polygons.next(corner)]);
-                half_edges.clear();
-                half_edges.extend(lists.around(low).map(|corner| u64::from(high(corner)) << 32 | corner as u64));
-                link(&mut half_edges, &next, &mut open, &mut non_manifold);
+        let next: Vec<AtomicU32> = bytemuck::zeroed_vec(corners.len());
+        // Each edge is kept at one of its ends, where its other half-edges find it in one comparison.
+        scatter(polygons, &mut bytemuck::zeroed_vec::<Shelf>(surface.positions.len()), |faces, owned| {
+            for face in faces {
+                let included = included(face);
+                polygons.for_each_edge(face, |corner, from, to| {
+                    let home = if (from < to) == ((from ^ to) & 1 == 0) { from } else { to };
+                    match owned.get(home) {
+                        Some(shelf) if included && from != to => {
+                            shelf.add(corner as u32, (from ^ to ^ home) + 1, &next)
+                        }
+                        Some(_) => next[corner].store(NONE, Relaxed),
+                        None => {}
+                    }
+                });
             }
-            (open, non_manifold)
+        });
+        let ends = |corner: u32| {
+            let (from, to) = (corners[corner as usize], corners[polygons.next(corner as usize)]);
+            (from.min(to), from.max(to), corner)
         };
-        let (open, non_manifold): (Vec<_>, Vec<_>) = parallel::blocks(surface.positions.len()).map(link_block).unzip();
-        Self { next: parallel::settled(next), open: open.concat(), non_manifold: non_manifold.concat() }
+        let mut left_over: Vec<_> = parallel::select(next.len(), |corner| next[corner].load(Relaxed) == LEFT_OVER)
+            .into_par_iter()
+            .map(ends)
+            .collect();
+        left_over.par_sort_unstable();
+        for edge in left_over.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            edge.iter().for_each(|&(.., corner)| join(corner, edge[0].2, &next));
+        }
+
+        // A cycle rises only from its first half-edge, so that one stands for a crowded edge.
+        let next = parallel::settled(next);
+        let is_unusual = |corner: usize| {
+            next.get(next[corner] as usize).is_some_and(|&back| (back as usize != corner) | (back == next[corner]))
+        };
+        let (open, mut non_manifold): (Vec<u32>, Vec<u32>) =
+            parallel::select(next.len(), is_unusual).into_iter().partition(|&corner| next[corner as usize] == corner);
+        non_manifold.retain(|&corner| next[corner as usize] > corner);
+        Self { next, open, non_manifold }
     }
 
     /// The other half-edge of a manifold edge.
@@ -58,22 +91,28 @@ impl Edges {
     }
 }
 
-/// Links the half-edges at one vertex. Each is its far end in the high bits and its corner in the low.
-#[inline]
-fn link(half_edges: &mut [u64], next: &[AtomicU32], open: &mut Vec<u32>, non_manifold: &mut Vec<u32>) {
-    half_edges.sort_unstable();
-    for edge in half_edges.chunk_by(|a, b| a >> 32 == b >> 32) {
-        let mut previous = edge[edge.len() - 1] as u32;
-        for &half_edge in edge {
-            next[previous as usize].store(half_edge as u32, Relaxed);
-            previous = half_edge as u32;
+impl Shelf {
+    #[inline(always)]
+    fn add(&mut self, corner: u32, far_end: u32, next: &[AtomicU32]) {
+        // Places fill from the left, so the first that matches or is free is the right one.
+        let place = (self.far_ends.cmpeq(UVec4::splat(far_end)) | self.far_ends.cmpeq(UVec4::ZERO))
+            .bitmask()
+            .trailing_zeros() as usize;
+        if place >= 4 {
+            return next[corner as usize].store(LEFT_OVER, Relaxed);
         }
-        match edge.len() {
-            1 => open.push(previous),
-            2 => {}
-            _ => non_manifold.push(previous),
-        }
+        let ends: &mut [u32; 4] = self.far_ends.as_mut();
+        let first = std::hint::select_unpredictable(ends[place] == 0, corner, self.firsts[place]);
+        (ends[place], self.firsts[place]) = (far_end, first);
+        join(corner, first, next);
     }
+}
+
+/// Puts a half-edge into the cycle of `first`, which may be itself.
+#[inline(always)]
+fn join(corner: u32, first: u32, next: &[AtomicU32]) {
+    next[corner as usize].store(next[first as usize].load(Relaxed), Relaxed);
+    next[first as usize].store(corner, Relaxed);
 }
 
 /// A hash of an edge that is the same in both directions, and zero for one of no length.

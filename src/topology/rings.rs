@@ -1,4 +1,4 @@
-//! Lists of corners by vertex, linked through two flat arrays.
+//! The corners round each vertex, as linked lists in two flat arrays.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -13,28 +13,23 @@ pub struct Rings {
 impl Rings {
     /// The corners on each vertex that passes `wanted`. The others' lists are empty.
     pub fn new(surface: &Surface, wanted: impl Fn(u32) -> bool + Sync) -> Self {
-        Self::filed_under(surface, |_, vertex, _| if wanted(vertex) { vertex } else { NONE })
-    }
-
-    /// Lists each corner under one vertex of its face, or under [`NONE`] to leave it out.
-    /// `choose` gets the corner's face, its vertex and the next vertex round the face.
-    pub fn filed_under(surface: &Surface, choose: impl Fn(usize, u32, u32) -> u32 + Sync) -> Self {
         let polygons = &surface.polygons;
         let mut last_corner = vec![NONE; surface.positions.len()];
         let earlier_corner: Vec<AtomicU32> = bytemuck::zeroed_vec(polygons.corners().len());
         scatter(polygons, &mut last_corner, |faces, owned| {
-            for face in faces {
-                polygons.for_each_edge(face, |corner, from, to| {
-                    if let Some(last) = owned.get(choose(face, from, to)) {
-                        earlier_corner[corner].store(std::mem::replace(last, corner as u32), Relaxed);
-                    }
-                });
+            let span = polygons.span(faces);
+            for (corner, &vertex) in span.clone().zip(&polygons.corners()[span]) {
+                if wanted(vertex)
+                    && let Some(last) = owned.get(vertex)
+                {
+                    earlier_corner[corner].store(std::mem::replace(last, corner as u32), Relaxed);
+                }
             }
         });
         Self { last_corner, earlier_corner }
     }
 
-    /// The corners listed under a vertex, latest first.
+    /// The corners on a vertex, latest first.
     #[inline]
     pub fn around(&self, vertex: usize) -> impl Iterator<Item = usize> + '_ {
         let present = |corner: u32| (corner != NONE).then_some(corner as usize);

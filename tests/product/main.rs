@@ -1,8 +1,11 @@
 //! Tests of the library, the executable and the window, from outside. They share one binary, which links once.
 
 mod command_line;
+mod exporting;
+mod gltf;
 mod normals;
 mod orientation;
+mod other_formats;
 mod patching;
 mod pictures;
 mod reading;

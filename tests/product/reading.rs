@@ -20,8 +20,11 @@ fn in_single_precision(shape: &Shape) -> Vec<Vec<DVec3>> {
     shape.clone().map(|point| point.as_vec3().as_dvec3()).outlines()
 }
 
-/// Opens damaged bytes and, if they are accepted, runs everything else on them. Nothing may panic.
-pub fn exercise(name: &str, mut bytes: Vec<u8>, seed: u64) {
+pub fn exercise(name: &str, bytes: Vec<u8>, seed: u64) {
+    survive(name, damaged(bytes, seed));
+}
+
+pub fn damaged(mut bytes: Vec<u8>, seed: u64) -> Vec<u8> {
     for k in 0..1 + seed as usize % 4 {
         let (place, choice) = ((noise(seed, k) * bytes.len() as f64) as usize, noise(!seed, k));
         match choice {
@@ -33,6 +36,11 @@ pub fn exercise(name: &str, mut bytes: Vec<u8>, seed: u64) {
             _ => bytes[place] = (choice * 1e6) as u64 as u8,
         }
     }
+    bytes
+}
+
+/// Opens the bytes and, if they are accepted, runs everything else on them. Nothing may panic.
+pub fn survive(name: &str, bytes: Vec<u8>) {
     let folder = Folder::new();
     match Document::open(folder.write(name, bytes)) {
         Err(error) => assert!(error.to_string().contains(name)),

@@ -142,6 +142,8 @@ fn a_fault_is_found_fixed_undone_and_saved() {
     desktop.type_path("ctrl+shift+s", "b.obj");
     desktop.until_title("b.obj - normalscope");
     assert_eq!(folder.read("b.obj"), sound.obj().as_bytes());
+    desktop.type_path("ctrl+e", "c.glb");
+    desktop.until("the export", || folder.path("c.glb").exists().then_some(()));
     desktop.xdotool("key ctrl+q");
     assert_eq!(desktop.exit_status(), 0);
 }

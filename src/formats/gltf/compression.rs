@@ -199,7 +199,9 @@ fn store_draco(
         Some(number) => package.json["accessors"][number] = accessor,
         None => json["indices"] = push(&mut package.json, "accessors", accessor).into(),
     }
-    if let Some(mode) = json.get_mut("mode") { *mode = super::primitives::TRIANGLES.into(); }
+    if let Some(mode) = json.get_mut("mode") {
+        *mode = super::primitives::TRIANGLES.into();
+    }
     package.json["meshes"][mesh]["primitives"][primitive] = json;
     Ok(())
 }

@@ -45,7 +45,9 @@ pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMa
                     .or_default()
                     .push(((group.mesh, primitive.number, path), change))
             };
-            if let Some(change) = &normal_change { wish(normals, "/attributes/NORMAL", change.clone()); }
+            if let Some(change) = &normal_change {
+                wish(normals, "/attributes/NORMAL", change.clone());
+            }
             match &primitive.json["indices"] {
                 _ if reversed.is_empty() => {}
                 indices if primitive.mode == TRIANGLES && !indices.is_null() => {

@@ -62,7 +62,7 @@ pub fn groups(package: &Package) -> Outcome<(Vec<Group>, Vec<Range<usize>>)> {
             }
             faces += primitive.triangle_count() as u64;
             let last = groups.len() - 1;
-groups[last].primitives.push(primitive);
+            groups[last].primitives.push(primitive);
         }
         of_mesh.push(first..groups.len());
     }

@@ -69,7 +69,7 @@ impl Reader<'_> {
         match (self.encoding, run.element.kind, run.element.properties.as_slice()) {
             (Encoding::LittleEndian, Kind::Vertex, properties) if properties == [0, 1, 2].map(coordinate) => {
                 let origin = self.origin.as_vec3();
-                let position = |record: &[u8; 12]| Vec3::from(words(record).map(f32::from_bits)) - origin;
+                let position = |record: &[u8; 12]| piece::little_endian_vector(record) - origin;
                 Some(Piece { positions: bytes.as_chunks().0.iter().map(position).collect(), ..Piece::default() })
             }
             (

@@ -10,7 +10,7 @@ use super::text::{facet_boundary, for_each_facet};
 use super::{FACET_BYTES, binary_count, facet_bytes};
 use crate::error::Outcome;
 use crate::formats::Source;
-use crate::formats::piece::{self, FaceSizes, Piece};
+use crate::formats::piece::{self, FaceSizes, Piece, little_endian_vector};
 use crate::formats::scanner::Scanner;
 use crate::formats::source::PIECE;
 use crate::mesh::{Mesh, Up};
@@ -36,17 +36,20 @@ fn read_binary(source: &Source, count: u64, origin: Vec3) -> Outcome<Vec<Piece>>
         (0..count).step_by(step as usize).map(|first| facet_bytes(first..count.min(first + step))).collect();
     source.map(&ranges, |_, bytes| {
         let facets = bytes.as_chunks::<{ FACET_BYTES as usize }>().0;
-        let vector = |facet: &[u8; 50], k: usize| {
-            Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(facet.as_chunks().0[3 * k + axis])))
-        };
-        let mut recent = RecentVertices::new();
-        let corners: Vec<[u32; 3]> =
-            facets.iter().map(|facet| [1, 2, 3].map(|k| recent.add(vector(facet, k) - origin))).collect();
+        let (mut recent, mut corners, mut face_normals) =
+            (RecentVertices::new(), Vec::with_capacity(3 * facets.len()), Vec::with_capacity(facets.len()));
+        for facet in facets {
+            let vectors = facet.as_chunks::<12>().0;
+            face_normals.push(little_endian_vector(&vectors[0]));
+            for corner in &vectors[1..4] {
+                corners.push(recent.add(little_endian_vector(corner) - origin));
+            }
+        }
         Ok(Piece {
             positions: recent.positions,
-            corners: corners.into_flattened(),
+            corners,
             sizes: FaceSizes::triangles(facets.len()),
-            face_normals: facets.iter().map(|facet| vector(facet, 0)).collect(),
+            face_normals,
             ..Piece::default()
         })
     })

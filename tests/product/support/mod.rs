@@ -1,6 +1,7 @@
 //! Files, processes and seeded randomness for the tests.
 
 pub mod desktop;
+pub mod gltf;
 pub mod shapes;
 
 use std::path::{Path, PathBuf};

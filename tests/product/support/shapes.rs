@@ -167,6 +167,10 @@ impl Shape {
         self.rows("v ", |_| "f".into(), 1)
     }
 
+    pub fn off(&self) -> String {
+        format!("OFF\n{} {} 0\n{}", self.points.len(), self.faces.len(), self.rows("", |size| size.to_string(), 0))
+    }
+
     fn ply_header(&self, format: &str, real: &str) -> String {
         let coordinates = ["x", "y", "z"].map(|axis| format!("property {real} {axis}\n")).concat();
         let faces = format!("element face {}\nproperty list uchar int vertex_indices", self.faces.len());
@@ -229,6 +233,7 @@ impl Shape {
     pub fn in_every_format(&self) -> Vec<(&'static str, Vec<u8>)> {
         vec![
             ("a.obj", self.obj().into()),
+            ("a.off", self.off().into()),
             ("text.ply", self.text_ply().into()),
             ("little.ply", self.binary_ply(false)),
             ("big.ply", self.binary_ply(true)),
