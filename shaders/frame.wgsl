@@ -15,6 +15,13 @@ struct Frame {
     // The width of a pixel where clip w is 1.
     pixel_width: f32,
     vector_length: f32,
+    // The tangent of half the field of view; zero without perspective.
+    half_field: f32,
+    // In radians.
+    deviation_range: f32,
+    green_sign: f32,
+    map_space: u32,
+    shows_colors: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -4,6 +4,8 @@
 const VERTEX = 1u;
 const FACE = 2u;
 const CORNER = 3u;
+const TANGENT_FRAME = 4u;
+const MAPPED = 5u;
 override VECTORS: u32;
 
 struct Batch {
@@ -14,6 +16,8 @@ struct Batch {
     corners_at: u32,
     // Zero when all are triangles.
     starts_at: u32,
+    // The table of where each material's triangles begin.
+    draws_at: u32,
 }
 
 struct Vertex {
@@ -22,9 +26,16 @@ struct Vertex {
     uv: array<f32, 2>,
 }
 
-@group(1) @binding(0) var<uniform> batch: Batch;
-@group(1) @binding(1) var<storage> vertices: array<Vertex>;
-@group(1) @binding(2) var<storage> indices: array<u32>;
+struct Detail {
+    tangent: array<f32, 4>,
+    color: u32,
+    map_uv: array<f32, 2>,
+}
+
+@group(2) @binding(0) var<uniform> batch: Batch;
+@group(2) @binding(1) var<storage> vertices: array<Vertex>;
+@group(2) @binding(2) var<storage> indices: array<u32>;
+@group(2) @binding(3) var<storage> details: array<Detail>;
 
 struct Tinted {
     @builtin(position) clipped: vec4f,
@@ -39,6 +50,11 @@ fn position_of(vertex: u32) -> vec3f {
 fn normal_of(vertex: u32) -> vec3f {
     let stored = vertices[vertex].normal;
     return vec3f(stored[0], stored[1], stored[2]);
+}
+
+fn tangent_of(vertex: u32) -> vec4f {
+    let stored = details[vertex].tangent;
+    return vec4f(stored[0], stored[1], stored[2], stored[3]);
 }
 
 fn vertex_of(corner: u32) -> u32 {
@@ -102,23 +118,57 @@ fn corner_arrow(corner: u32) -> Arrow {
     return Arrow(mix(position_of(vertex), neighbours * 0.5, 0.22), normal_of(vertex), CORNER_VECTOR);
 }
 
+fn frame_arrow(corner: u32, axis: u32) -> Arrow {
+    let normal = corner_arrow(corner);
+    let tangent = tangent_of(vertex_of(corner));
+    let along = mat3x3f(tangent.xyz, tangent.w * cross(normal.along, tangent.xyz), normal.along);
+    return Arrow(normal.foot, along[axis], mat3x3f(TANGENT, BITANGENT, NORMAL)[axis]);
+}
+
+// Points from a sequence that fills a cube evenly: one coordinate picks a triangle, and two a place in it.
+fn mapped_arrow(number: u32, draw: u32) -> Arrow {
+    let spread = vec3f((number + 1u) * vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u) >> vec3u(8u)) / 16777216.0;
+    let first = indices[batch.draws_at + draw];
+    let corner = first + 3u * u32(spread.x * f32((indices[batch.draws_at + draw + 1u] - first) / 3u));
+    let place = select(spread.yz, 1.0 - spread.yz, spread.y + spread.z > 1.0);
+    let weights = vec3f(1.0 - place.x - place.y, place);
+    var foot = vec3f();
+    var normal = vec3f();
+    var tangent = vec4f();
+    var uv = vec2f();
+    for (var k = 0u; k < 3u; k++) {
+        let vertex = indices[corner + k];
+        foot += weights[k] * position_of(vertex);
+        normal += weights[k] * normal_of(vertex);
+        tangent += weights[k] * tangent_of(vertex);
+        uv += weights[k] * vec2f(details[vertex].map_uv[0], details[vertex].map_uv[1]);
+    }
+    let texel = textureSampleLevel(normal_image, normal_sampler, image_uv(material.map_u, material.map_v, uv), 0.0);
+    return Arrow(foot, mapped_normal(texel.xyz, normal, tangent), MAPPED_VECTOR);
+}
+
 // Six vertices make one vector: a thin, tapering strip that faces the screen.
 //
 // Stepping through the vectors by a coprime stride visits each once, in a scattered order. Drawing
 // only the first so many thins them evenly, and those already shown stay as more are added.
 @vertex
-fn vector_vertex(@builtin(vertex_index) index: u32) -> Tinted {
-    let item = (index / 6u * batch.steps[VECTORS]) % batch.counts[VECTORS];
+fn vector_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Tinted {
+    let kind = min(VECTORS, CORNER);
+    let item = (index / 6u * batch.steps[kind]) % batch.counts[kind];
     var arrow: Arrow;
     if VECTORS == FACE {
         arrow = face_arrow(item);
     } else if VECTORS == CORNER {
         arrow = corner_arrow(item);
+    } else if VECTORS == TANGENT_FRAME {
+        arrow = frame_arrow(item, instance);
+    } else if VECTORS == MAPPED {
+        arrow = mapped_arrow(index / 6u, instance);
     } else {
         arrow = Arrow(position_of(item), normal_of(item), VERTEX_VECTOR);
     }
-    let foot = clip(arrow.foot);
-    let tip = clip(arrow.foot + arrow.along * frame.vector_length);
+    let foot = clip_lifted(arrow.foot, 1.5);
+    let tip = clip_lifted(arrow.foot + arrow.along * frame.vector_length, 1.5);
     let across = direction(vec3f((tip.xy * foot.w - foot.xy * tip.w) * frame.size_px, 0.0)).yx * vec2f(-1.0, 1.0);
     let at_tip = ((0x32u >> (index % 6u)) & 1u) == 1u;
     let side = f32((0x2cu >> (index % 6u)) & 1u) * 2.0 - 1.0;

@@ -4,29 +4,17 @@
 const DIFFUSE = 0u;
 const NORMALS = 1u;
 const ORIENTATION = 2u;
+const DEVIATION = 3u;
+const ZEBRA = 4u;
+const MATCAP = 5u;
+const UV = 6u;
+const TANGENTS = 7u;
 override SHADING: u32;
 // Whether the mesh has colours, textures or normal maps.
 override DETAILED: bool;
 
 const AMBIENT = 0.1;
-
-struct Material {
-    base_color: vec3f,
-    map_strength: f32,
-    // Rows of the affine maps from a vertex's UV to each image's.
-    color_u: vec3f,
-    double_sided: u32,
-    color_v: vec3f,
-    alpha_cutoff: f32,
-    map_u: vec3f,
-    map_v: vec3f,
-}
-
-@group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var color_image: texture_2d<f32>;
-@group(1) @binding(2) var color_sampler: sampler;
-@group(1) @binding(3) var normal_image: texture_2d<f32>;
-@group(1) @binding(4) var normal_sampler: sampler;
+const PLAIN_GREY = vec4f(0.62, 0.62, 0.62, 1.0);
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -35,6 +23,7 @@ struct Vertex {
 }
 
 struct Detail {
+    // For the heat map, the reference normal.
     @location(3) tangent: vec4f,
     @location(4) color: vec4f,
     @location(5) map_uv: vec2f,
@@ -73,29 +62,20 @@ fn placed(vertex: Vertex) -> vec4f {
     return clip(vertex.position) * vec4f(1.0, 1.0, select(1.0, 0.999996, away), 1.0);
 }
 
-// Images are stored top row first, and v points up.
-fn image_uv(u: vec3f, v: vec3f, uv: vec2f) -> vec2f {
-    return vec2f(dot(u, vec3f(uv, 1.0)), 1.0 - dot(v, vec3f(uv, 1.0)));
-}
-
-// MikkTSpace: the interpolated frame is used as it is, with no normalising, as bakers do.
 fn shading_normal(point: Point) -> vec3f {
     if !DETAILED {
         return direction(point.normal);
     }
-    let texel = textureSample(normal_image, normal_sampler, image_uv(material.map_u, material.map_v, point.uvs.zw)).xyz * 2.0 - 1.0;
-    let strength = material.map_strength * frame.map_strength;
-    let bitangent = point.tangent.w * cross(point.normal, point.tangent.xyz);
-    let mapped = strength * (texel.x * point.tangent.xyz + texel.y * bitangent) + texel.z * point.normal;
-    return direction(select(mapped, point.normal, strength == 0.0));
+    let texel = textureSample(normal_image, normal_sampler, image_uv(material.map_u, material.map_v, point.uvs.zw));
+    return mapped_normal(texel.xyz, point.normal, point.tangent);
 }
 
 fn albedo(point: Point) -> vec4f {
-    if !DETAILED {
-        return vec4f(material.base_color, 1.0);
+    var own = vec4f(material.base_color, 1.0);
+    if DETAILED {
+        own *= vec4f(point.color, 1.0) * textureSample(color_image, color_sampler, image_uv(material.color_u, material.color_v, point.uvs.xy));
     }
-    let texel = textureSample(color_image, color_sampler, image_uv(material.color_u, material.color_v, point.uvs.xy));
-    return vec4f(material.base_color * point.color, 1.0) * texel;
+    return select(PLAIN_GREY, own, frame.shows_colors != 0u);
 }
 
 fn lambert(normal: vec3f) -> f32 {
@@ -119,11 +99,21 @@ fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) 
     if SHADING == NORMALS {
         return vec4f(normal * 0.5 + 0.5, 1.0);
     }
-    var color: vec3f;
+    var color = srgb_from_linear(own.rgb * lambert(normal));
+    // Enough light to show the form, and little enough to leave a colour readable.
+    let relief = 0.5 + 0.5 * abs(dot(normal, frame.to_light));
     if SHADING == ORIENTATION {
-        color = FRONT_FACE * (0.45 + 0.55 * abs(dot(normal, frame.to_light)));
-    } else {
-        color = srgb_from_linear(own.rgb * lambert(normal));
+        color = FRONT_FACE * relief;
+    } else if SHADING == DEVIATION {
+        color = heat(direction(point.normal), direction(point.tangent.xyz)) * (0.6 + 0.4 * relief);
+    } else if SHADING == ZEBRA {
+        color = zebra(normal, point.clipped.xy);
+    } else if SHADING == MATCAP {
+        color = matcap(normal, point.clipped.xy);
+    } else if SHADING == UV {
+        color = checker(point.uvs.xy) * relief;
+    } else if SHADING == TANGENTS {
+        color = tangent_color(point.tangent, point.clipped.xy);
     }
     return vec4f(select(back_face(point.clipped.xy, normal), color, meant_to_be_seen), 1.0);
 }

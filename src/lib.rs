@@ -16,17 +16,21 @@
 
 mod disjoint_sets;
 mod error;
+mod finding;
 mod monitor;
 mod parallel;
+mod random;
 mod wording;
 
 pub mod diagnose;
 mod document;
 pub mod formats;
 pub mod mesh;
+pub mod normal_map;
 pub mod normals;
 pub mod orient;
 mod rays;
+pub mod samples;
 pub mod sources;
 pub mod topology;
 
@@ -44,7 +48,7 @@ mod ui;
 #[cfg(feature = "app")]
 mod view;
 
-pub use document::{Document, OpenOptions};
+pub use document::{Document, OpenOptions, Rank};
 pub use error::{Error, Result};
 pub use glam;
 pub use monitor::{Monitor, Stage};

@@ -14,6 +14,7 @@ pub enum Stage {
     Normals,
     Diagnose,
     Repair,
+    Bake,
     Upload,
     Frame,
     Write,

@@ -21,3 +21,8 @@ pub fn defaults<T: clap::Args>() -> T {
     let matches = T::augment_args(clap::Command::new("defaults")).get_matches_from(["defaults"]);
     T::from_arg_matches(&matches).expect("every option has a default")
 }
+
+/// A value's name on the command line.
+pub fn name_of(value: &impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

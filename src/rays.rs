@@ -34,6 +34,10 @@ impl RaySpace {
         }
     }
 
+    pub fn length(&self, length: f64) -> f32 {
+        (length * self.scale) as f32
+    }
+
     #[inline]
     pub fn point(&self, position: Vec3) -> Vec3A {
         ((position.as_dvec3() - self.center) * self.scale).as_vec3a()
@@ -95,6 +99,26 @@ impl Rays {
         let found =
             self.tree.ray_traverse(ray(origin, direction), &mut hit, |ray, place| self.distance(ray, place, from));
         found.then(|| self.faces[hit.primitive_id as usize])
+    }
+
+    /// The first face that passes `wanted` within `reach`, and its distance.
+    #[inline]
+    pub fn first_hit_within(
+        &self,
+        origin: Vec3A,
+        direction: Vec3A,
+        reach: f32,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Option<(u32, f32)> {
+        let mut hit = RayHit::none();
+        let distance = |ray: &Ray, place: usize| {
+            Some(self.triangles[place].intersect(ray))
+                .filter(|&far| far < ray.tmax && wanted(self.faces[place]))
+                .unwrap_or(f32::INFINITY)
+        };
+        self.tree
+            .ray_traverse(Ray::new(origin, direction, 0.0, reach), &mut hit, distance)
+            .then(|| (self.faces[hit.primitive_id as usize], hit.t))
     }
 
     /// How many times a ray passes through the faces that pass `counted`.

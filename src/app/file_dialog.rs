@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::Document;
-use crate::formats::Format;
+use crate::formats::{Format, IMAGE_EXTENSIONS};
+use crate::mesh::Image;
 use crate::ui::Purpose;
 
 /// A dialog that ends sooner than a person could close it never opened.
@@ -21,7 +22,11 @@ pub enum Choice {
 }
 
 /// Call this on the main thread, as macOS requires, and wait with what it returns on another.
-pub fn open(purpose: Purpose, document: Option<&Document>) -> impl FnOnce() -> Choice + Send + use<> {
+pub fn open(
+    purpose: Purpose,
+    document: Option<&Document>,
+    map: Option<&Image>,
+) -> impl FnOnce() -> Choice + Send + use<> {
     let mut dialog = AsyncFileDialog::new();
     if let Some(folder) = document.and_then(|document| Some(document.path().canonicalize().ok()?.parent()?.to_owned()))
     {
@@ -45,11 +50,15 @@ pub fn open(purpose: Purpose, document: Option<&Document>) -> impl FnOnce() -> C
                     .save_file(),
             )
         }
-        _ => {
-            let both_cases = |format: &Format| [format.extension().to_owned(), format.extension().to_uppercase()];
-            let extensions: Vec<String> = Format::ALL.iter().flat_map(both_cases).collect();
-            Box::pin(dialog.add_filter("Meshes", &extensions).add_filter("All files", &["*"]).pick_file())
+        (Purpose::SaveMap, _) => {
+            let name = PathBuf::from(map.map_or(String::new(), |map| map.name.replace('\\', "/")));
+            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+            Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name(format!("{stem}-new.png")).save_file())
         }
+        (Purpose::TryImage | Purpose::MapFromHeight(_), _) => {
+            Box::pin(with_filter(dialog, "Images", &IMAGE_EXTENSIONS).pick_file())
+        }
+        _ => Box::pin(with_filter(dialog, "Meshes", &Format::ALL.map(Format::extension)).pick_file()),
     };
     move || {
         let start = Instant::now();
@@ -59,4 +68,10 @@ pub fn open(purpose: Purpose, document: Option<&Document>) -> impl FnOnce() -> C
             None => Choice::Cancelled,
         }
     }
+}
+
+fn with_filter(dialog: AsyncFileDialog, name: &str, extensions: &[&str]) -> AsyncFileDialog {
+    let both_cases: Vec<String> =
+        extensions.iter().flat_map(|extension| [extension.to_string(), extension.to_uppercase()]).collect();
+    dialog.add_filter(name, &both_cases).add_filter("All files", &["*"])
 }

@@ -40,6 +40,11 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Follower<Inp
         }
     }
 
+    /// Drops what was made, and wants nothing.
+    pub fn clear(&mut self) {
+        (self.wanted, self.latest) = (None, None);
+    }
+
     /// Takes in finished work.
     pub fn update(&mut self) -> Result<()> {
         if let Some(finished) = self.worker.finished().transpose()? {

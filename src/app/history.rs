@@ -3,22 +3,32 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::edits::Edited;
 use crate::Document;
+use crate::mesh::{Edit, Image};
+use crate::topology::Weld;
 use crate::ui::Edits;
 
 pub struct History {
     snapshots: Vec<Arc<Document>>,
     present: usize,
-    saved: Arc<Document>,
-    /// Where Save writes. A built-in model or an FBX has no such place until Save As gives it one.
+    saved: Arc<Edit>,
+    /// Maps that were made here and are in no file yet.
+    unsaved_maps: Vec<Arc<Image>>,
+    /// Where Save writes. A model that cannot be patched has no such place until Save As gives it one.
     pub target: Option<PathBuf>,
 }
 
 impl History {
     pub fn new(document: Document) -> Self {
-        let document = Arc::new(document);
         let target = document.format().filter(|format| format.can_be_patched()).map(|_| document.path().to_owned());
-        Self { snapshots: vec![document.clone()], present: 0, saved: document, target }
+        Self {
+            saved: document.edit().clone(),
+            snapshots: vec![Arc::new(document)],
+            present: 0,
+            unsaved_maps: Vec::new(),
+            target,
+        }
     }
 
     pub fn present(&self) -> &Arc<Document> {
@@ -29,9 +39,10 @@ impl History {
         &self.snapshots[0]
     }
 
-    pub fn push(&mut self, document: Document) {
+    pub fn push(&mut self, edited: Edited) {
         self.snapshots.truncate(self.present + 1);
-        self.snapshots.push(Arc::new(document));
+        self.snapshots.push(Arc::new(edited.document));
+        self.unsaved_maps.extend(edited.new_map);
         self.present += 1;
     }
 
@@ -43,17 +54,37 @@ impl History {
         self.present = (self.present + 1).min(self.snapshots.len() - 1);
     }
 
-    pub fn mark_saved(&mut self, document: Arc<Document>, path: PathBuf) {
-        if document.same_origin(self.original()) {
-            (self.saved, self.target) = (document, Some(path));
+    /// Welding is no edit: it holds for all the snapshots.
+    pub fn weld(&mut self, weld: Weld) {
+        for snapshot in self.snapshots.iter_mut().filter(|snapshot| snapshot.options().weld != weld) {
+            *snapshot = Arc::new(snapshot.rewelded(weld));
         }
+    }
+
+    pub fn mark_saved(&mut self, document: &Document, path: PathBuf) {
+        if document.same_origin(self.original()) {
+            (self.saved, self.target) = (document.edit().clone(), Some(path));
+        }
+    }
+
+    pub fn mark_map_saved(&mut self, map: &Arc<Image>) {
+        self.unsaved_maps.retain(|other| !Arc::ptr_eq(other, map));
+    }
+
+    /// A map on the present model that would be lost.
+    pub fn unsaved_map(&self) -> Option<&Arc<Image>> {
+        self.unsaved_maps.iter().find(|map| self.present().uses_normal_map(map))
     }
 
     pub fn state(&self) -> Edits {
         Edits {
             can_undo: self.present > 0,
             can_redo: self.present + 1 < self.snapshots.len(),
-            unsaved: !Arc::ptr_eq(self.present(), &self.saved),
+            unsaved: !Arc::ptr_eq(self.present().edit(), &self.saved) || self.unsaved_map().is_some(),
         }
+    }
+
+    pub fn has_unsaved_mesh(&self) -> bool {
+        !Arc::ptr_eq(self.present().edit(), &self.saved)
     }
 }

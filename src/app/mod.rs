@@ -1,6 +1,7 @@
 //! The viewer: the winit loop and the threads that work for it.
 
 mod derived;
+mod edits;
 mod file_dialog;
 mod follower;
 mod history;
@@ -14,10 +15,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use winit::event_loop::EventLoop;
 
-use crate::normals::NormalOptions;
 use crate::orient::OrientOptions;
-use crate::render::ImageOptions;
-use crate::view::{CameraOptions, Settings};
+use crate::view::{CameraOptions, ImageOptions, Look, Settings};
 use crate::{Monitor, OpenOptions};
 
 /// What the command line asks the viewer to begin with.
@@ -25,7 +24,7 @@ pub struct Start {
     pub files: Vec<PathBuf>,
     pub open: OpenOptions,
     pub orient: OrientOptions,
-    pub normals: NormalOptions,
+    pub look: Look,
     pub settings: Settings,
     pub images: ImageOptions,
     pub camera: CameraOptions,
@@ -37,7 +36,7 @@ pub fn run(start: Start, monitor: &Arc<Monitor>) -> Result<()> {
     let event_loop = EventLoop::with_user_event().build().ok().context(no_display)?;
     let proxy = event_loop.create_proxy();
     let wake: worker::Wake = Arc::new(move || _ = proxy.send_event(()));
-    let mut viewer = window::Viewer::new(session::Session::new(start, monitor.clone(), &wake)?);
+    let mut viewer = window::Viewer::new(session::Session::new(start, monitor.clone(), &wake));
     event_loop.run_app(&mut viewer)?;
     viewer.outcome
 }

@@ -12,13 +12,21 @@ use winit::window::{Window, WindowId};
 
 use super::follower::Same;
 use super::session::Session;
-use crate::render::{Drawn, Highlight, Renderer, Scene, Screen, Shot};
+use crate::render::{Drawn, Highlight, Pane, Renderer, Scene, Screen, Shot};
 use crate::ui::{self, Action};
+use crate::view::Look;
 
 pub struct Viewer {
     pub outcome: Result<()>,
     session: Session,
     open: Option<OpenWindow>,
+}
+
+#[derive(PartialEq)]
+struct Subject {
+    panes: Vec<(Same<Scene>, Look)>,
+    highlight: Option<Same<Highlight>>,
+    shot: Shot,
 }
 
 struct OpenWindow {
@@ -28,7 +36,7 @@ struct OpenWindow {
     screen: Screen,
     renderer: Renderer,
     /// What the renderer's picture shows. While that holds, only the panels are painted.
-    pictured: Option<(Same<Scene>, Option<Same<Highlight>>, Shot)>,
+    pictured: Option<Subject>,
     drawn: Drawn,
 }
 
@@ -78,7 +86,7 @@ impl ApplicationHandler for Viewer {
         }
         match event {
             WindowEvent::CloseRequested => self.session.act(Action::Quit),
-            WindowEvent::DroppedFile(path) => self.session.act(Action::Open(path)),
+            WindowEvent::DroppedFile(path) => self.session.act(Action::Drop(path)),
             _ => {}
         }
         if self.session.has_ended() {
@@ -133,17 +141,28 @@ impl OpenWindow {
     }
 
     fn draw_model(&mut self, session: &Session, viewport: egui::Rect, px_per_point: f32) {
-        let Some((scene, highlight)) = session.picture().filter(|_| viewport.is_positive()) else { return };
-        let pixels = |points: f32| ((points * px_per_point).round() as u32).clamp(1, self.screen.gpu.largest_side());
-        let size_px = [pixels(viewport.width()), pixels(viewport.height())];
-        let shot = Shot { camera: session.controls.camera, settings: session.controls.settings, size_px, px_per_point };
-        let wanted = Some((Same(scene.clone()), highlight.cloned().map(Same), shot));
-        if self.pictured == wanted {
+        let (panes, controls) = (session.panes(), &session.controls);
+        if panes.is_empty() || !viewport.is_positive() {
             return;
         }
-        let drawn = self.renderer.draw(scene, highlight.map(Arc::as_ref), &shot);
+        let pixels = |points: f32| ((points * px_per_point).round() as u32).clamp(1, self.screen.gpu.largest_side());
+        let size_px = [pixels(viewport.width()), pixels(viewport.height())];
+        let shot = Shot {
+            camera: controls.camera,
+            settings: controls.settings,
+            divider: controls.divider.unwrap_or(1.0),
+            size_px,
+            px_per_point,
+        };
+        let subject = Subject { panes, highlight: session.highlight(), shot };
+        if self.pictured.as_ref() == Some(&subject) {
+            return;
+        }
+        let panes: Vec<Pane> =
+            subject.panes.iter().map(|(scene, look)| Pane { scene: &scene.0, look: *look }).collect();
+        let drawn = self.renderer.draw(&panes, subject.highlight.as_ref().map(|highlight| &*highlight.0), &shot);
         self.screen.take_picture(&self.renderer);
-        self.pictured = wanted;
+        self.pictured = Some(subject);
         // The legend was laid out before this was known.
         if std::mem::replace(&mut self.drawn, drawn) != drawn {
             self.window.request_redraw();

@@ -25,6 +25,9 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, monitor: &Arc<Monitor>) -> Result<Status> {
         let document = report::open(&self.file, self.open, monitor)?;
+        if !self.normals.uses_stored() {
+            report::check_method(&document, self.normals.method)?;
+        }
         report::notes(&document.export(&self.output, self.normals)?);
         Ok(Status::Done)
     }

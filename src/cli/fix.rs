@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::{Status, check, report};
+use super::{Status, report};
 use crate::diagnose::{Kind, Severity};
+use crate::normals::NormalOptions;
 use crate::orient::OrientOptions;
 use crate::{Monitor, OpenOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("target").required(true)))]
+#[command(mut_arg("method", |method| method.help("Also store normals of this method in place of the file's own").hide_default_value(true)))]
 pub struct Fix {
     /// A mesh
     file: PathBuf,
@@ -21,6 +23,8 @@ pub struct Fix {
     /// Replace the file itself
     #[arg(long, group = "target")]
     in_place: bool,
+    #[command(flatten)]
+    normals: Option<NormalOptions>,
     #[command(flatten)]
     orient: OrientOptions,
     #[command(flatten)]
@@ -39,7 +43,11 @@ impl Fix {
             }
         );
         let diagnosis = document.diagnose(self.orient);
-        let repaired = document.repaired(&diagnosis);
+        let mut repaired = document.repaired(&diagnosis);
+        if let Some(normals) = self.normals {
+            report::check_method(&document, normals.method)?;
+            repaired = repaired.with_normals(normals);
+        }
         if !(self.in_place && repaired.edit().is_empty()) {
             report::notes(&repaired.save(target)?);
         }
@@ -55,7 +63,7 @@ impl Fix {
             .findings
             .iter()
             .filter(|finding| remains(finding.kind))
-            .try_for_each(|finding| report::line(check::line(finding)))?;
+            .try_for_each(|finding| report::line(report::finding(finding)))?;
         Ok(Status::Done)
     }
 }

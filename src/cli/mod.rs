@@ -1,9 +1,12 @@
 //! The command line.
 
+mod batch;
 mod check;
+mod compare;
 mod convert;
 mod fix;
 mod info;
+mod map;
 mod render;
 mod report;
 
@@ -14,10 +17,8 @@ use std::time::Instant;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::normals::NormalOptions;
 use crate::orient::OrientOptions;
-use crate::render::ImageOptions;
-use crate::view::{CameraOptions, Settings};
+use crate::view::{CameraOptions, ImageOptions, Look, Settings};
 use crate::{Monitor, OpenOptions, Stage, app};
 
 const EXAMPLES: &str = "Examples:
@@ -40,9 +41,9 @@ struct Cli {
     #[arg(long, global = true, help_heading = "Options")]
     timings: bool,
     #[command(flatten)]
-    picture: PictureOptions,
+    look: Look,
     #[command(flatten)]
-    orient: OrientOptions,
+    picture: PictureOptions,
 }
 
 #[derive(Subcommand)]
@@ -57,21 +58,26 @@ enum Command {
     Convert(convert::Convert),
     /// Draw what the viewer would to a PNG file, with no window or display
     Render(render::Render),
+    /// Rank the normal methods on a model by error and time
+    Compare(compare::Compare),
+    /// Check, mend and make normal maps
+    #[command(subcommand)]
+    Map(map::Map),
 }
 
 /// What the viewer and `render` share.
 #[derive(Args)]
 struct PictureOptions {
     #[command(flatten)]
-    open: OpenOptions,
-    #[command(flatten)]
-    normals: NormalOptions,
+    images: ImageOptions,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    images: ImageOptions,
-    #[command(flatten)]
     camera: CameraOptions,
+    #[command(flatten)]
+    open: OpenOptions,
+    #[command(flatten)]
+    orient: OrientOptions,
 }
 
 /// How a command ended, from best to worst. The values are the exit statuses.
@@ -85,7 +91,7 @@ enum Status {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let start = Instant::now();
-    let Cli { command, files, timings, picture, orient } = Cli::parse();
+    let Cli { command, files, timings, look, picture } = Cli::parse();
     let monitor = Arc::new(Monitor::default());
     let outcome = match command {
         Some(Command::Info(info)) => info.run(&monitor),
@@ -93,9 +99,11 @@ pub fn main() -> ExitCode {
         Some(Command::Fix(fix)) => fix.run(&monitor),
         Some(Command::Convert(convert)) => convert.run(&monitor),
         Some(Command::Render(render)) => render.run(&monitor),
+        Some(Command::Compare(compare)) => compare.run(&monitor),
+        Some(Command::Map(map)) => map.run(&monitor),
         None => {
-            let PictureOptions { open, normals, settings, images, camera } = picture;
-            app::run(app::Start { files, open, orient, normals, settings, images, camera }, &monitor)
+            let PictureOptions { open, orient, settings, images, camera } = picture;
+            app::run(app::Start { files, open, orient, look, settings, images, camera }, &monitor)
                 .map(|()| Status::Done)
         }
     };

@@ -1,16 +1,16 @@
 //! What is wrong with a mesh, and the edit that repairs it.
 
-mod finding;
+mod maps;
 mod places;
 mod stored_normals;
 
 use glam::Vec2;
 
+pub use crate::finding::{Finding, Kind, Severity};
 use crate::mesh::{Edit, Mesh};
 use crate::orient::{OrientOptions, Orientation, Orienter};
 use crate::parallel;
 use crate::topology::{Connectivity, Role, Surface};
-pub use finding::{Finding, Kind, Severity};
 pub use places::{Spot, spots};
 pub(crate) use stored_normals::StoredNormals;
 
@@ -61,7 +61,9 @@ pub fn diagnose(mesh: &Mesh, surface: &Surface, options: OrientOptions) -> Diagn
         counted(Kind::NestedShells, orientation.nested),
         on_faces(Kind::MirroredUvs, mirrored_uvs(mesh, reversed)),
     ];
+    findings.extend(maps::findings(mesh));
     findings.retain(|finding| finding.count > 0);
+    findings.sort_by_key(|finding| finding.kind.severity());
     Diagnosis { findings, repair: stored.edit }
 }
 

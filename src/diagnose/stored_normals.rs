@@ -13,6 +13,8 @@ use crate::topology::Surface;
 
 /// A normal within this cosine of lying flat on its face is not against it.
 const GRAZING: f32 = 0.02;
+/// Weighted normals on bevels lean far, so only those more than 105° from their faces are a fault.
+const OPPOSED: f32 = 0.26;
 /// On a reversed face, a normal within 45° of the right one is kept.
 const CLOSE_ENOUGH: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
@@ -207,7 +209,7 @@ impl Checker<'_> {
         } else {
             let has_front = |face: usize| !self.is_sliver(face) && self.sideless.binary_search(&(face as u32)).is_err();
             let against = |weight| mean(weight).is_some_and(|mean| mean.dot(direction) < 0.0);
-            let opposed = cosine < -GRAZING
+            let opposed = cosine < -OPPOSED
                 && faces().any(|(_, face, _)| has_front(face))
                 && against(Weight::Area)
                 && against(Weight::Uniform);

@@ -24,6 +24,11 @@ fn folder_of(file: &Path) -> std::io::Result<PathBuf> {
     std::path::absolute(file)?.parent().unwrap_or(Path::new("/")).canonicalize()
 }
 
+/// The name that a file has in the folder of `model`, if it is really in there.
+pub fn name_within(file: &Path, model: &Path) -> Option<String> {
+    Some(file.canonicalize().ok()?.strip_prefix(folder_of(model).ok()?).ok()?.to_str()?.replace('\\', "/"))
+}
+
 impl Companions {
     pub fn beside(model: &Path) -> Self {
         Self { model: model.to_owned(), created: Vec::new() }
@@ -67,6 +72,21 @@ impl Companions {
             self.created.push(path);
         }
         Ok(name)
+    }
+
+    /// Copies the side files of `original` to the same places beside the model, which keeps their names.
+    /// Returns a note on any that are outside its folder, or whose place is taken.
+    pub fn copy_along(&mut self, original: &Path, files: &[PathBuf]) -> Outcome<Option<String>> {
+        let mut left = Vec::new();
+        for file in files.iter().filter(|_| !self.is_beside(original)).collect::<Vec<_>>() {
+            let bytes = std::fs::read(file)?;
+            match name_within(file, original).filter(|name| self.is_free_for(name, &bytes)) {
+                Some(name) => _ = self.add(&name, &bytes)?,
+                None => left.push(printable(&file.to_string_lossy())),
+            }
+        }
+        Ok((!left.is_empty())
+            .then(|| format!("the new file may not find {}, which could not be copied beside it", left.join(", "))))
     }
 
     /// The way from the model's folder to a file, with forward slashes.

@@ -49,6 +49,11 @@ impl Format {
         Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
+    /// Whether it can store a normal for each corner.
+    pub fn holds_normals(self) -> bool {
+        !matches!(self, Self::Stl | Self::ThreeMf)
+    }
+
     /// Whether a file of this format can be repaired without being written anew.
     pub fn can_be_patched(self) -> bool {
         self != Self::Fbx

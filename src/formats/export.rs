@@ -51,7 +51,11 @@ fn losses(mesh: &Mesh, format: Format) -> Vec<String> {
     let repeats = mesh.instances_by_part().iter().any(|copies| copies.len() > 1);
     let features: [(&str, bool, &[Format]); 13] = [
         ("vertex normals", true, &[Obj, Ply, Off, Glb]),
-        ("polygons (they are cut into triangles)", !mesh.polygons.all_triangles(), &[Obj, Off]),
+        (
+            "polygons (they are cut into triangles)",
+            !mesh.polygons.all_triangles(),
+            if off::keeps_polygons(mesh) { &[Obj, Off] } else { &[Obj] },
+        ),
         (
             "UVs",
             mesh.uvs.is_some() && !(format == ThreeMf && any_material(|m| m.texture.is_some())),

@@ -6,6 +6,7 @@ mod detect;
 mod export;
 mod fbx;
 mod gltf;
+mod images;
 mod obj;
 mod off;
 mod output;
@@ -18,6 +19,7 @@ mod source;
 mod splices;
 mod stl;
 mod three_mf;
+mod vertex_normals;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,10 +32,14 @@ use crate::monitor::Monitor;
 use companions::Companions;
 pub use detect::Format;
 pub use export::write;
+#[cfg(feature = "app")]
+pub(crate) use images::image_format;
+pub use images::{IMAGE_EXTENSIONS, is_image, read_image, read_pixels, write_pixels};
 pub(crate) use output::write_atomically;
 pub(crate) use side_files::SideFiles;
 use source::{Source, Stamp};
 use splices::write_spliced;
+use vertex_normals::VertexNormals;
 
 /// A mesh file as it was when it was read.
 #[derive(Clone)]
@@ -42,6 +48,8 @@ pub struct MeshFile {
     format: Format,
     source: Source,
     stamp: Stamp,
+    /// Its material libraries and images.
+    side_files: Vec<PathBuf>,
     /// The side files that hold its geometry.
     side_stamps: Vec<(PathBuf, Stamp)>,
 }
@@ -61,10 +69,11 @@ pub fn read(path: &Path, monitor: &Arc<Monitor>) -> Result<Loaded> {
     let open = || {
         let (source, stamp) = Source::open(path, monitor.clone())?;
         let (format, source) = detect::detect(path, source)?;
-        let mut file = MeshFile { path: path.to_owned(), format, source, stamp, side_stamps: Vec::new() };
+        let mut file =
+            MeshFile { path: path.to_owned(), format, source, stamp, side_files: Vec::new(), side_stamps: Vec::new() };
         let mut side_files = SideFiles::beside(path);
         let mesh = file.parse(&mut side_files).map_err(|fault| file.source.locate(fault))?;
-        file.side_stamps = side_files.geometry;
+        (file.side_files, file.side_stamps) = (side_files.used, side_files.geometry);
         Ok(Loaded { mesh, file, warnings: side_files.warnings })
     };
     open().map_err(|fault: Fault| fault.in_file(path))
@@ -111,6 +120,7 @@ impl MeshFile {
                     gltf::save(out, source, &self.path, mesh, edit, &mut companions).map(|said| notes = said)
                 }
                 _ if edit.is_empty() => write_spliced(out, source, &[]),
+                _ if edit.all_normals.is_some() => write_spliced(out, source, &self.new_normals(mesh, edit)?),
                 Format::Obj => write_spliced(out, source, &obj::patch(source, mesh, edit)?),
                 Format::Stl => write_spliced(out, source, &stl::patch(source, edit)?),
                 Format::Ply => write_spliced(out, source, &ply::patch(source, edit)?),
@@ -120,10 +130,29 @@ impl MeshFile {
                     Err(Fault::new("FBX can only be read; name another format as the output, such as .glb or .obj"))
                 }
             }?;
+            if matches!(format, Format::Obj | Format::Ply) {
+                notes.extend(companions.copy_along(&self.path, &self.side_files)?);
+            }
             self.check_unchanged()
         })?;
         notes.extend(companions.keep());
         Ok(notes)
+    }
+
+    fn new_normals(&self, mesh: &Mesh, edit: &Edit) -> Outcome<Vec<splices::Splices>> {
+        match (
+            self.format,
+            &edit.all_normals,
+            matches!(self.format, Format::Ply | Format::Off).then(|| VertexNormals::of_edit(mesh, edit)).flatten(),
+        ) {
+            (Format::Obj, Some(normals), _) => obj::patch_normals(&self.source, mesh, edit, normals),
+            (Format::Ply, _, Some(new)) => ply::patch_normals(&self.source, edit, &new),
+            (Format::Off, _, Some(new)) => off::patch_normals(&self.source, &new),
+            _ => Err(Fault::new(format!(
+                "{} cannot hold vertex normals; `convert` writes them to another format",
+                self.format
+            ))),
+        }
     }
 
     /// Patches the file itself. The old bytes are kept in memory, so that another edit of them can be saved later.

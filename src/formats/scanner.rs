@@ -14,6 +14,12 @@ pub fn line_boundary(sample: &[u8]) -> Option<usize> {
     memchr::memchr2_iter(b'\n', b'\r', sample).find(ends_line).map(|end| end + 1)
 }
 
+/// The line end that a text uses.
+pub fn line_end_in(text: &[u8]) -> &'static [u8] {
+    let ends: [&[u8]; 3] = [b"\r\n", b"\n", b"\r"];
+    ends.into_iter().find(|end| memchr::memmem::find(text, end).is_some()).unwrap_or(b"\n")
+}
+
 /// The bytes as text for a message or a name.
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()

@@ -19,6 +19,8 @@ pub struct SideFiles {
     folder: Option<PathBuf>,
     images: HashMap<PathBuf, Option<Arc<Image>>>,
     pub warnings: Vec<String>,
+    /// The material libraries and images that were read.
+    pub(super) used: Vec<PathBuf>,
     /// The files opened for their geometry, as they were then.
     pub(super) geometry: Vec<(PathBuf, Stamp)>,
 }
@@ -76,6 +78,7 @@ impl SideFiles {
     pub fn image_at(&mut self, name: &str, path: PathBuf) -> Option<Arc<Image>> {
         if !self.images.contains_key(&path) {
             let image = self.checked_image(name, Self::read(&path));
+            self.used.extend(image.is_some().then(|| path.clone()));
             self.images.insert(path.clone(), image);
         }
         self.images[&path].clone()

@@ -4,9 +4,13 @@ use glam::Vec3;
 
 use super::Color;
 
+#[inline]
+pub fn linear_channel(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
 pub fn to_linear([red, green, blue, _]: Color) -> Vec3 {
-    let channel = |value: f32| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
-    (Vec3::new(red.into(), green.into(), blue.into()) / 255.0).map(channel)
+    (Vec3::new(red.into(), green.into(), blue.into()) / 255.0).map(linear_channel)
 }
 
 pub fn from_linear(light: Vec3) -> Color {

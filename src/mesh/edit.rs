@@ -16,12 +16,17 @@ pub struct Edit {
     pub normals: Vec<(u32, Vec3)>,
     /// Corners, numbered before any reversal, that need another normal than the entry they share.
     pub corner_normals: Vec<(u32, Vec3)>,
+    /// Normals that take the place of all the stored ones, for the corners as they are after the reversals.
+    pub all_normals: Option<Attribute<Vec3>>,
 }
 
 impl Edit {
     /// Whether it changes nothing.
     pub fn is_empty(&self) -> bool {
-        self.reversed.is_empty() && self.normals.is_empty() && self.corner_normals.is_empty()
+        self.reversed.is_empty()
+            && self.normals.is_empty()
+            && self.corner_normals.is_empty()
+            && self.all_normals.is_none()
     }
 
     /// The mesh after the edit. What does not change is shared.
@@ -32,7 +37,8 @@ impl Edit {
         }
         Mesh {
             polygons: self.apply_to_polygons(&mesh.polygons),
-            normals: self.apply_to_attribute(&mesh.polygons, normals),
+            normals: self.all_normals.clone().or_else(|| self.apply_to_attribute(&mesh.polygons, normals)),
+            true_normals: self.apply_to_attribute(&mesh.polygons, mesh.true_normals.clone()),
             uvs: self.apply_to_attribute(&mesh.polygons, mesh.uvs.clone()),
             normal_map_uvs: self.apply_to_attribute(&mesh.polygons, mesh.normal_map_uvs.clone()),
             tangents: self.apply_to_attribute(&mesh.polygons, mesh.tangents.clone()),

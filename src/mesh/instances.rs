@@ -52,7 +52,8 @@ impl Mesh {
     /// The instances, grouped by the part that they place.
     pub(crate) fn instances_by_part(&self) -> Vec<Vec<&Instance>> {
         let mut all: Vec<&Instance> = self.instances.iter().collect();
-        all.sort_by_key(|instance| instance.part);
+        // One that is squashed flat, as a hidden node often is, cannot stand for its part.
+        all.sort_by_key(|instance| (instance.part, instance.linear.determinant() == 0.0));
         all.chunk_by(|a, b| a.part == b.part).map(<[_]>::to_vec).collect()
     }
 

@@ -110,6 +110,11 @@ impl Image {
         self.decoded.get_or_init(decode).as_ref().map_err(String::as_str)
     }
 
+    /// The pixels, if they have been decoded.
+    pub(crate) fn into_pixels(self) -> Option<DynamicImage> {
+        self.decoded.into_inner()?.ok()
+    }
+
     /// The image as PNG or JPEG, which every format takes, and the extension that goes with it.
     pub(crate) fn portable(&self) -> Outcome<(Cow<'_, [u8]>, &'static str)> {
         match image::guess_format(&self.encoded) {

@@ -79,6 +79,8 @@ pub struct Mesh {
     pub polygons: Polygons,
     /// The normals that the file stores, as it stores them.
     pub normals: Option<Attribute<Vec3>>,
+    /// The exact normals of a built-in shape.
+    pub true_normals: Option<Attribute<Vec3>>,
     /// Texture coordinates, with v pointing up the image.
     pub uvs: Option<Attribute<Vec2>>,
     /// The texture coordinates of the normal maps, where they differ from `uvs`.
@@ -101,8 +103,8 @@ pub struct Mesh {
     pub instances: Shared<Instance>,
     /// The length of one unit in metres, where the format says.
     pub unit: Option<f64>,
-    /// The format has faces without stored normals drawn flat, as glTF does.
-    pub flat_without_normals: bool,
+    /// glTF's rules hold: faces without stored normals are flat, and normal maps must be OpenGL's.
+    pub follows_gltf: bool,
     /// The file has no vertex table, as in STL. Its reader may still have stored equal corners once.
     pub is_soup: bool,
     /// The axis that the format treats as up.
@@ -161,6 +163,14 @@ impl Mesh {
         match (&self.normal_map_uvs, &self.uvs) {
             (Some(own), Some(shared)) if own.has_gaps() => Some(own.filled_from(shared, &self.polygons, |_| true)),
             (own, shared) => own.as_ref().or(shared.as_ref()).cloned(),
+        }
+    }
+
+    /// The material of the faces that have none.
+    pub fn plain_material(&self) -> Material {
+        Material {
+            base_color: if self.colors.is_some() { Vec3::ONE } else { Material::PLAIN_COLOR },
+            ..Material::default()
         }
     }
 

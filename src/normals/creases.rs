@@ -22,14 +22,14 @@ const FACES_TRIED: usize = 8;
 
 /// What makes an edge hard.
 #[derive(Clone, Copy)]
-pub struct HardEdges<'a> {
+pub struct Creases<'a> {
     /// Faces that differ by more than this many degrees.
     pub angle: Option<f32>,
     /// Faces in different smoothing groups, or in none.
     pub groups: Option<&'a Runs>,
 }
 
-impl HardEdges<'_> {
+impl Creases<'_> {
     /// The least cosine between the faces of a soft edge, for this share of the crease angle.
     fn least_cosine(&self, share: f32) -> f32 {
         let cosine = |angle: f32| ((angle + SLACK_DEGREES) * share).to_radians().cos() - 2.0 * f32::EPSILON;
@@ -42,7 +42,7 @@ impl HardEdges<'_> {
     }
 }
 
-pub fn normals(surface: &Surface, weight: Weight, mut hard: HardEdges) -> Normals {
+pub fn normals(surface: &Surface, weight: Weight, mut hard: Creases) -> Normals {
     if hard.group(0) != 0 && hard.groups.is_some_and(|groups| groups.within(0..surface.polygons.len()).count() == 1) {
         hard.groups = None;
     }
@@ -57,8 +57,21 @@ pub fn normals(surface: &Surface, weight: Weight, mut hard: HardEdges) -> Normal
     Attribute { values: Arc::new(values), mapping: Mapping::Indexed(indices) }
 }
 
+/// The surface cut open along its hard edges: each fan has a vertex of its own.
+pub fn cut(surface: &Surface, hard: Creases) -> Surface {
+    let fans = (hard.angle.is_some() || hard.groups.is_some()).then(|| normals(surface, Weight::Angle, hard));
+    let Some(Attribute { values, mapping: Mapping::Indexed(of_corner) }) = fans else { return surface.clone() };
+    let mut positions = surface.positions.to_vec();
+    positions.resize(values.len(), Vec3::ZERO);
+    for (&fan, &vertex) in of_corner.iter().zip(surface.polygons.corners().iter()).filter(|(fan, vertex)| fan != vertex)
+    {
+        positions[fan as usize] = surface.positions[vertex as usize];
+    }
+    Surface::new(Arc::new(positions), surface.polygons.with_corners(Arc::unwrap_or_clone(of_corner)), surface.bounds)
+}
+
 /// If every face is within half the crease angle of the vertex's normal, no two differ by more than the whole.
-fn doubtful_vertices(surface: &Surface, smooth: &[Vec3], hard: HardEdges) -> Vec<u32> {
+fn doubtful_vertices(surface: &Surface, smooth: &[Vec3], hard: Creases) -> Vec<u32> {
     if hard.groups.is_some() {
         return (0..smooth.len() as u32).collect();
     }
@@ -78,7 +91,7 @@ fn doubtful_vertices(surface: &Surface, smooth: &[Vec3], hard: HardEdges) -> Vec
 }
 
 /// Appends the normals of the split vertices to `values`, and returns each corner's index.
-fn split(surface: &Surface, weight: Weight, hard: HardEdges, vertices: &[u32], values: &mut Vec<Vec3>) -> Vec<u32> {
+fn split(surface: &Surface, weight: Weight, hard: Creases, vertices: &[u32], values: &mut Vec<Vec3>) -> Vec<u32> {
     let mut wanted = vec![false; values.len()];
     vertices.iter().for_each(|&vertex| wanted[vertex as usize] = true);
     let rings = Rings::new(surface, |vertex| wanted[vertex as usize]);

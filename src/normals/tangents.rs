@@ -2,18 +2,71 @@
 //!
 //! Mikkelsen, "Simulation of wrinkled surfaces revisited", 2008, as meshoptimizer implements it.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 
 use super::Normals;
-use crate::mesh::{Attribute, Mesh, SplitVertices, Triangulator};
-use crate::parallel::Classes;
+use crate::mesh::{Attribute, Mesh, SplitVertices, Triangulator, newell};
+use crate::parallel::{self, Classes};
 
-/// MikkTSpace tangents for every corner, or `None` for a mesh without UVs.
+/// Where the frames of a normal map come from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+pub enum TangentSource {
+    /// The file's own where it has them, else MikkTSpace
+    #[default]
+    File,
+    /// For each corner, as bakers and glTF compute them
+    Mikktspace,
+    /// One for each face, straight from its UVs; seams show between faces
+    Face,
+}
+
+/// A tangent for every corner, or `None` for a mesh without UVs.
 ///
 /// The bitangent is `w × (normal × tangent)`, and points the way v grows.
-pub fn tangents(mesh: &Mesh, normals: &Normals) -> Option<Attribute<Vec4>> {
+pub fn tangents(mesh: &Mesh, normals: &Normals, source: TangentSource) -> Option<Attribute<Vec4>> {
     let uvs = &mesh.uvs_of_normal_maps()?;
+    let of_face = |face| {
+        let [along_u, along_v] = face_tangent(mesh, uvs, face).unwrap_or([Vec3::X, Vec3::Y]);
+        along_u.extend(
+            along_u
+                .cross(along_v)
+                .dot(newell(&mesh.positions, mesh.polygons.vertices(face)).normalize_or_zero().as_vec3())
+                .signum(),
+        )
+    };
+    // Stored tangents belong with stored normals, and are of no use without them.
+    Some(match (source, mesh.tangents.as_ref().filter(|_| mesh.normals.is_some())) {
+        (TangentSource::File, Some(stored)) if stored.has_gaps() => {
+            stored.filled_from(&mikktspace(mesh, normals, uvs), &mesh.polygons, |_| true)
+        }
+        (TangentSource::File, Some(stored)) => stored.clone(),
+        (TangentSource::Face, _) => Attribute::per_face(parallel::tabulate(mesh.polygons.len(), of_face)),
+        _ => mikktspace(mesh, normals, uvs),
+    })
+}
+
+/// The unit directions in which u and v grow across a face, unless its UVs have no area.
+pub fn face_tangent(mesh: &Mesh, uvs: &Attribute<Vec2>, face: usize) -> Option<[Vec3; 2]> {
+    let mut corners = mesh
+        .polygons
+        .corners_of(face)
+        .map(|corner| Some((mesh.positions[corner.vertex as usize].as_dvec3(), uvs.get(corner)?.as_dvec2())));
+    let (first, mut previous) = (corners.next()??, (DVec3::ZERO, DVec2::ZERO));
+    let (mut along_u, mut along_v, mut area, mut reach) = (DVec3::ZERO, DVec3::ZERO, 0.0, 0.0f64);
+    for corner in corners {
+        let ((a, a_uv), (b, b_uv)) = (previous, (corner?.0 - first.0, corner?.1 - first.1));
+        (along_u, along_v) = (along_u + a * b_uv.y - b * a_uv.y, along_v + b * a_uv.x - a * b_uv.x);
+        (area, reach, previous) = (area + a_uv.perp_dot(b_uv), reach.max(b_uv.length_squared()), (b, b_uv));
+    }
+    (area.abs() > 1e-4 * reach).then_some([
+        (along_u * area.signum()).try_normalize()?.as_vec3(),
+        (along_v * area.signum()).try_normalize()?.as_vec3(),
+    ])
+}
+
+fn mikktspace(mesh: &Mesh, normals: &Normals, uvs: &Attribute<Vec2>) -> Attribute<Vec4> {
     let split =
         SplitVertices::new(mesh.positions.len(), &mesh.polygons, |corner| (normals.index(corner), uvs.index(corner)));
     // The library indexes by these values, so it must not meet any that are not finite.
@@ -40,5 +93,5 @@ pub fn tangents(mesh: &Mesh, normals: &Normals) -> Option<Attribute<Vec4>> {
     }
     let classes = Classes::by_key(of_corner.len(), |corner| of_corner[corner].to_array().map(f32::to_bits));
     let values = classes.first_item.iter().map(|&corner| of_corner[corner as usize]).collect();
-    Some(Attribute::indexed(values, classes.of_item))
+    Attribute::indexed(values, classes.of_item)
 }

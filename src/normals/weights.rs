@@ -20,6 +20,7 @@ pub enum Weight {
     Area,
     Angle,
     Max,
+    AreaAngle,
 }
 
 /// Up to three corners, one to a lane, where a and b are a corner's edges.
@@ -40,6 +41,7 @@ impl Weight {
             Self::Uniform => Vec3A::ONE,
             Self::Area => Vec3A::splat(cross),
             Self::Angle => angles(&corners()),
+            Self::AreaAngle => angles(&corners()) * cross,
             Self::Max => {
                 let corners = corners();
                 cross / corners.a_squared / corners.b_squared
@@ -103,19 +105,25 @@ impl Weight {
     }
 }
 
-/// Each corner's inner angle, from 0 to 2π, to within 2e-6.
-///
-/// This is `atan2` on three lanes at once. The polynomial is the minimax fit to the arctangent on 0 to 1.
+/// Each corner's inner angle.
 #[inline(always)]
 fn angles(corners: &Corners) -> Vec3A {
-    let (y, x) = (corners.cross.abs(), corners.dot.abs());
+    arctangents(corners.cross, corners.dot)
+}
+
+/// `atan2` on three lanes at once, from 0 to 2π and to within 2e-6.
+///
+/// The polynomial is the minimax fit to the arctangent on 0 to 1.
+#[inline(always)]
+pub fn arctangents(sines: Vec3A, cosines: Vec3A) -> Vec3A {
+    let (y, x) = (sines.abs(), cosines.abs());
     let ratio = x.min(y) / x.max(y);
     let square = ratio * ratio;
     let coefficients = [0.052_653_32, -0.116_432_87, 0.193_543_46, -0.332_623_47, 0.999_977_26];
     let octant = ratio * coefficients.into_iter().fold(Vec3A::splat(-0.011_721_2), |sum, next| sum * square + next);
     let quadrant = Vec3A::select(y.cmpgt(x), FRAC_PI_2 - octant, octant);
-    let half = Vec3A::select(corners.dot.cmplt(Vec3A::ZERO), PI - quadrant, quadrant);
-    Vec3A::select(corners.cross.cmplt(Vec3A::ZERO), 2.0 * PI - half, half)
+    let half = Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - quadrant, quadrant);
+    Vec3A::select(sines.cmplt(Vec3A::ZERO), 2.0 * PI - half, half)
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::sampling::{by_area, probe_face};
+use super::sky::{self, Glimpse, Surroundings};
 use super::{Model, Trust, Verdict, Vote};
 
 /// A settled patch can settle those behind it. This many layers are reached.
@@ -18,8 +18,14 @@ const MOST_INDIRECT: f64 = 0.65;
 const IN_VIEW: f64 = 0.5;
 
 /// Fills in the missing verdicts.
-pub fn decide(model: &Model, votes: &[Vote], trust: &Trust, mut verdicts: Vec<Option<Verdict>>) -> Vec<Verdict> {
-    let lines = (1 << 20) / verdicts.iter().filter(|verdict| verdict.is_none()).count().max(1) as u32;
+pub fn decide(
+    model: &Model,
+    votes: &[Vote],
+    surroundings: &[Option<Surroundings>],
+    trust: &Trust,
+    mut verdicts: Vec<Option<Verdict>>,
+) -> Vec<Verdict> {
+    let lines = ((1 << 17) / verdicts.len().max(1) as u32).clamp(4, 64);
     for round in 1..=ROUNDS {
         let judge = |patch: usize| {
             // In a trusted file nothing can outweigh a vote for the winding that a patch has, so no more rays are cast.
@@ -29,7 +35,10 @@ pub fn decide(model: &Model, votes: &[Vote], trust: &Trust, mut verdicts: Vec<Op
             let evidence = if is_safe {
                 votes[patch].contrast()
             } else {
-                evidence(model, patch, votes[patch], &verdicts, lines.clamp(4, 64))
+                let glimpses = surroundings[patch]
+                    .as_ref()
+                    .map_or(&[][..], |known| known.get_or_init(|| sky::glimpses(model, patch, lines)));
+                evidence(model, patch, votes[patch], &verdicts, in_sight(model, glimpses, &verdicts) / f64::from(lines))
             };
             let follows_inverted_file =
                 trust.rightness < -0.8 && votes[patch].exposure() < IN_VIEW && !model.patches.non_orientable[patch];
@@ -51,17 +60,14 @@ pub fn decide(model: &Model, votes: &[Vote], trust: &Trust, mut verdicts: Vec<Op
 }
 
 /// Positive if the patch is right as most of it is wound.
-fn evidence(model: &Model, patch: usize, vote: Vote, verdicts: &[Option<Verdict>], lines: u32) -> f64 {
+fn evidence(model: &Model, patch: usize, vote: Vote, verdicts: &[Option<Verdict>], in_sight: f64) -> f64 {
     let own_volume = (model.shapes[patch].roundness() * 4.0).clamp(-1.0, 1.0);
     let stored = if model.shapes[patch].dissenters > 0 || vote.exposure() < IN_VIEW {
         stored_normals(model, patch)
     } else {
         0.0
     };
-    let indirect = 0.4 * own_volume
-        + 0.3 * along_edges(model, patch, verdicts)
-        + 0.25 * in_sight(model, patch, verdicts, lines)
-        + 0.2 * stored;
+    let indirect = 0.4 * own_volume + 0.3 * along_edges(model, patch, verdicts) + 0.25 * in_sight + 0.2 * stored;
     vote.contrast() + indirect.clamp(-MOST_INDIRECT, MOST_INDIRECT) * (1.0 - vote.exposure()).max(0.5)
 }
 
@@ -75,19 +81,11 @@ fn settled_sign(model: &Model, face: u32, verdicts: &[Option<Verdict>]) -> Optio
 }
 
 /// The side that looks at the backs of settled faces is inside something, and so is a back itself.
-fn in_sight(model: &Model, patch: usize, verdicts: &[Option<Verdict>], lines: u32) -> f64 {
-    let mut sum = 0.0;
-    for (face, lines) in by_area(model, model.patches.faces(patch), lines, 0) {
-        probe_face(model, face, lines, 0, |probe| {
-            let sees_a_back = |direction| {
-                let hit = model.rays().first_hit(probe.origin, direction, probe.face)?;
-                Some(settled_sign(model, hit, verdicts)? * f64::from(model.normal(hit)?.dot(direction)) > 0.0)
-            };
-            sum += f64::from(sees_a_back(-probe.forward) == Some(true))
-                - f64::from(sees_a_back(probe.forward) == Some(true));
-        });
-    }
-    sum / f64::from(lines)
+fn in_sight(model: &Model, glimpses: &[Glimpse], verdicts: &[Option<Verdict>]) -> f64 {
+    let sees_a_back = |glimpse: &&Glimpse| {
+        settled_sign(model, glimpse.hit, verdicts).is_some_and(|sign| (sign > 0.0) == glimpse.meets_back(model))
+    };
+    glimpses.iter().filter(sees_a_back).map(|glimpse| if glimpse.leaves_front(model) { -1.0 } else { 1.0 }).sum()
 }
 
 /// Along a crowded edge, as many faces should run one way as the other.

@@ -5,6 +5,7 @@
 //! Takayama, Jacobson, Kavan and Sorkine-Hornung, "A simple method for correcting facet
 //! orientations in polygon meshes based on ray casting", 2014.
 
+mod coincident;
 mod hidden;
 mod model;
 mod rooms;
@@ -92,17 +93,18 @@ impl Orienter {
         options: OrientOptions,
     ) -> Orientation {
         let model = &Model::new(mesh, surface, connectivity, &self.rays);
-        let votes = &self.votes.votes(model);
+        let (votes, surroundings) = self.votes.recall(model);
+        let votes = &votes;
         let rooms = rooms::find(model, votes, &Trust::new(model, votes, &[]), options.interior);
         let trust = Trust::new(model, votes, &rooms);
         let mut verdicts: Vec<_> = (0..votes.len()).map(|patch| trust.by_sky(model, patch, votes[patch])).collect();
         rooms.iter().for_each(|&(patch, verdict)| verdicts[patch] = Some(verdict));
         let nested = shells::decide(model, &trust, options, &mut verdicts);
-        let verdicts = hidden::decide(model, votes, &trust, verdicts);
+        let verdicts = hidden::decide(model, votes, &surroundings, &trust, verdicts);
 
         let mut reversed = model.reversals(&verdicts);
         splits::apply(model, &trust, &verdicts, &rooms, &mut reversed);
-        model.settle_copies(votes, &mut reversed);
+        coincident::settle(model, votes, &verdicts, &mut reversed);
         model.agree_across_instances(&verdicts, &mut reversed);
         let one_sided = &model.patches.non_orientable;
         Orientation {

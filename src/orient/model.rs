@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{DVec3, Vec3A};
 use rayon::prelude::*;
 
-use super::{Verdict, Vote};
+use super::Verdict;
 use crate::mesh::{Bounds, Mesh, NONE, newell};
 use crate::parallel::{self, BLOCK};
 use crate::rays::Rays;
@@ -113,31 +113,13 @@ impl<'a> Model<'a> {
         for copies in self.mesh.instances_by_part().into_iter().filter(|copies| copies.len() > 1) {
             let mut tally = vec![0i64; copies[0].faces.len()];
             for (face, sum) in copies.iter().flat_map(|copy| copy.faces.clone().zip(0..)) {
-                let weight =
-                    self.patch_of(face).map_or(1, |patch| if verdicts[patch] == Verdict::Uncertain { 1 } else { 4 });
+                let weight = self.patch_of(face).map_or(i64::from(reversed[face as usize]), |patch| {
+                    if verdicts[patch] == Verdict::Uncertain { 1 } else { 4 }
+                });
                 tally[sum] += if reversed[face as usize] { weight } else { -weight };
             }
             for (face, sum) in copies.iter().flat_map(|copy| copy.faces.clone().zip(&tally)) {
                 reversed[face as usize] = *sum > 0;
-            }
-        }
-    }
-
-    /// A copy turns with the face that it repeats, unless the two are the wall between solids that touch.
-    /// Such a wall is hidden, doubled throughout, and has no open edge; its two layers must face apart.
-    pub fn settle_copies(&self, votes: &[Vote], reversed: &mut [bool]) {
-        let mut copies_in_patch = vec![0; self.shapes.len()];
-        let patch_of = |face: u32| self.patches.of_face[face as usize] as usize;
-        self.connectivity.copies.iter().for_each(|&(_, original)| copies_in_patch[patch_of(original)] += 1);
-        for &half_edge in &self.connectivity.edges.open {
-            copies_in_patch[patch_of(self.surface.polygons.face_of(half_edge as usize) as u32)] = 0;
-        }
-        for &(copy, original) in &self.connectivity.copies {
-            let (patch, shape) = (patch_of(original), &self.shapes[patch_of(original)]);
-            if !shape.closed && copies_in_patch[patch] == shape.faces && votes[patch].front + votes[patch].back == 0 {
-                (reversed[original as usize], reversed[copy as usize]) = (false, true);
-            } else {
-                reversed[copy as usize] = reversed[original as usize];
             }
         }
     }

@@ -2,72 +2,99 @@
 
 use rayon::prelude::*;
 
-use super::sampling::{by_area, probe_face};
+use super::sky::Glimpse;
 use super::trust::is_telling;
-use super::{Model, Trust, Verdict, Vote};
+use super::{Model, Trust, Verdict, Vote, sky};
 
-const LINES: u32 = 2048;
+/// Lines shared among the walls by their area, and cast from each object.
+const WALL_LINES: f64 = 2048.0;
+const OBJECT_LINES: u32 = 32;
+/// At most this many objects look for a room round them.
+const MOST_OBJECTS: usize = 256;
+/// An open patch that is this round is a body, and not a sheet.
+const BODY: f64 = 0.4;
 
 /// The walls, in order, each with the verdict that makes it face inward.
 pub fn find(model: &Model, votes: &[Vote], trust: &Trust, interior: bool) -> Vec<(usize, Verdict)> {
     if interior {
         return declared(model, votes);
     }
-    let is_object = |patch: usize| {
-        let shape = &model.shapes[patch];
-        let outward =
-            if shape.closed { shape.volume > 0.0 } else { is_telling(votes[patch]) && votes[patch].contrast() > 0.0 };
-        outward && shape.unanimity() > 0.5 && shape.roundness() > 0.05
-    };
-    if trust.scrambled || !(0..votes.len()).any(is_object) {
-        return Vec::new();
-    }
     let may_be_wall = |patch: &usize| {
         let (vote, shape) = (votes[*patch], &model.shapes[*patch]);
         is_telling(vote)
             && vote.contrast() < 0.0
             && vote.exposure() > 0.5
-            && shape.unanimity() > 0.5
+            && shape.unanimity() > 0.15
             && shape.area > 1e-4 * model.area
     };
-    let sights: Vec<_> =
-        (0..votes.len()).into_par_iter().filter(may_be_wall).map(|patch| (patch, look_inward(model, patch))).collect();
+    let objects: Vec<usize> = (0..votes.len()).filter(|&patch| is_body(model, patch)).collect();
+    if trust.scrambled || objects.is_empty() {
+        return Vec::new();
+    }
+    let mut sights: Vec<_> = (0..votes.len())
+        .into_par_iter()
+        .filter(may_be_wall)
+        .filter_map(|patch| Some((patch, look_inward(model, patch)?)))
+        .collect();
+    if sights.is_empty() {
+        return Vec::new();
+    }
+    // A wall may miss a small object, but the object cannot miss the wall.
+    for &object in objects.iter().step_by(objects.len() / MOST_OBJECTS + 1) {
+        let glimpses = sky::glimpses(model, object, OBJECT_LINES);
+        let facing = |glimpse: &Glimpse| model.patch_of(glimpse.hit).filter(|_| !glimpse.meets_back(model));
+        let mut places: Vec<usize> = glimpses
+            .iter()
+            .filter_map(facing)
+            .filter_map(|patch| sights.binary_search_by_key(&patch, |sight| sight.0).ok())
+            .collect();
+        places.sort_unstable();
+        places
+            .chunk_by(|a, b| a == b)
+            .filter(|hits| 4 * hits.len() >= OBJECT_LINES as usize)
+            .for_each(|hits| sights[hits[0]].1.push(object));
+    }
     let size = |patch: usize| model.shapes[patch].bounds.diagonal();
-    let faces_objects = |(wall, fronts): &&(usize, Option<Vec<usize>>)| {
-        fronts.as_ref().is_some_and(|fronts| fronts.iter().any(|&other| is_object(other) && size(other) < size(*wall)))
+    let holds_outward_objects = |(wall, seen): &&(usize, Vec<usize>)| {
+        let mut held: Vec<usize> =
+            seen.iter().copied().filter(|&other| is_body(model, other) && size(other) < size(*wall)).collect();
+        held.sort_unstable();
+        held.dedup();
+        !held.is_empty() && 3 * held.iter().filter(|&&object| model.shapes[object].volume > 0.0).count() >= held.len()
     };
-    let walls: Vec<usize> = sights.iter().filter(faces_objects).map(|(wall, _)| *wall).collect();
+    let walls: Vec<usize> = sights.iter().filter(holds_outward_objects).map(|(wall, _)| *wall).collect();
     // A piece of wall from which no object is in sight still faces the other walls.
-    let belongs = |(patch, fronts): &&(usize, Option<Vec<usize>>)| {
-        walls.binary_search(patch).is_ok() || fronts.iter().flatten().any(|other| walls.binary_search(other).is_ok())
+    let belongs = |(patch, seen): &&(usize, Vec<usize>)| {
+        [patch].into_iter().chain(seen).any(|other| walls.binary_search(other).is_ok())
     };
     sights.iter().filter(belongs).map(|(patch, _)| (*patch, Verdict::Keep)).collect()
 }
 
-/// The other patches whose fronts a patch faces, or `None` if it faces enough backs to be inside a solid.
+fn is_body(model: &Model, patch: usize) -> bool {
+    model.shapes[patch].closed || model.shapes[patch].roundness().abs() > BODY
+}
+
+/// The other patches that a patch faces, or `None` if it faces enough backs of sheets to be inside a solid.
+///
+/// The backs of smaller bodies do not count: a floor looks into whatever stands on it.
 fn look_inward(model: &Model, patch: usize) -> Option<Vec<usize>> {
-    let (mut fronts, mut backs, mut hits) = (Vec::new(), 0, 0);
-    let lines = ((f64::from(LINES) * model.shapes[patch].area / model.area) as u32).max(64);
-    for (face, lines) in by_area(model, model.patches.faces(patch), lines, 0) {
-        probe_face(model, face, lines, 0, |probe| {
-            let Some(hit) = model.rays().first_hit(probe.origin, probe.forward, face) else { return };
-            let Some((other, normal)) = model.patch_of(hit).zip(model.normal(hit)) else { return };
-            hits += 1;
-            if normal.dot(probe.forward) > 0.0 {
-                // The floor under an object looks into it, and that is as it should be.
-                let stands_on_it =
-                    model.shapes[other].roundness() > 0.4 && model.shapes[other].area < model.shapes[patch].area;
-                backs += usize::from(!stands_on_it);
-            } else if other != patch {
-                fronts.push(other);
-            }
-        });
+    let (shape, mut seen, mut backs, mut hits) = (&model.shapes[patch], Vec::new(), 0, 0);
+    for glimpse in sky::glimpses(model, patch, ((WALL_LINES * shape.area / model.area) as u32).max(64)) {
+        let Some(other) = model.patch_of(glimpse.hit).filter(|_| glimpse.leaves_front(model)) else { continue };
+        hits += 1;
+        if glimpse.meets_back(model)
+            && !(is_body(model, other) && model.shapes[other].bounds.diagonal() < shape.bounds.diagonal())
+        {
+            backs += 1;
+        } else if other != patch {
+            seen.push(other);
+        }
     }
-    (10 * backs <= hits && 4 * backs <= fronts.len()).then_some(fronts)
+    (10 * backs <= hits).then_some(seen)
 }
 
 /// The user says that the model is a room. Its walls are the largest patch, and every open one that
-/// has the whole sky on one side and little on the other.
+/// has the whole sky on one side and less on the other.
 fn declared(model: &Model, votes: &[Vote]) -> Vec<(usize, Verdict)> {
     let size = |patch: &usize| model.shapes[*patch].bounds.diagonal();
     let largest = (0..votes.len()).max_by(|a, b| size(a).total_cmp(&size(b)));

@@ -3,39 +3,14 @@
 //! The random numbers depend only on a face's number, and never on its winding or on a thread. So
 //! every run casts the same rays, before a repair and after it.
 
-use std::f32::consts::TAU;
-
 use glam::Vec3A;
 
 use super::Model;
 use crate::mesh::Triangulator;
-
-/// SplitMix64, by Steele, Lea and Flood.
-pub struct Random(u64);
-
-impl Random {
-    pub fn new(face: u32, draw: u32) -> Self {
-        Self(u64::from(face) << 32 | u64::from(draw))
-    }
-
-    /// From 0 up to 1.
-    fn next(&mut self) -> f32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (bits >> 40) as f32 / (1 << 24) as f32
-    }
-
-    pub fn direction(&mut self) -> Vec3A {
-        let (z, (sine, cosine)) = (2.0 * self.next() - 1.0, (TAU * self.next()).sin_cos());
-        let radius = (1.0 - z * z).sqrt();
-        Vec3A::new(radius * cosine, radius * sine, z)
-    }
-}
+use crate::random::Random;
 
 /// A line through a face, in the space of the rays.
 pub struct Probe {
-    pub face: u32,
     pub origin: Vec3A,
     /// Out of the side that the patch's winding makes the front.
     pub forward: Vec3A,
@@ -55,7 +30,7 @@ pub fn probe_face(model: &Model, face: u32, count: u32, draw: u32, mut visit: im
             let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
             // A point on a unit sphere that rests on the face gives Lambert's distribution.
             let line = (axis + 0.999 * random.direction()).normalize();
-            visit(Probe { face, origin: a + (b - a) * u + (c - a) * v, forward: line * axis.dot(normal).signum() });
+            visit(Probe { origin: a + (b - a) * u + (c - a) * v, forward: line * axis.dot(normal).signum() });
         }
     };
     match *surface.polygons.vertices(face as usize) {

@@ -4,9 +4,9 @@ use obvhs::aabb::Aabb;
 use rayon::prelude::*;
 
 use super::model::Shape;
-use super::sampling::Random;
 use super::{Model, Nested, OrientOptions, Trust, Verdict, sky};
 use crate::mesh::{Bounds, vector_key};
+use crate::random::Random;
 use crate::rays::{RaySpace, tree_over};
 
 /// Besides its six extremes, this many vertices of a shell are tested for being inside another.
@@ -24,40 +24,64 @@ pub fn decide(model: &Model, trust: &Trust, options: OrientOptions, verdicts: &m
     // Parts that are open or run through each other make an assembly, whose inner shells are more parts.
     let is_assembly = shells.len() < model.shapes.len() || places.iter().any(|place| place.crosses);
 
-    // By patch: whether it faces outward in the end, and whether the body that it belongs to is inside out.
-    let mut outcomes = vec![(true, false); model.shapes.len()];
+    // By patch: whether it faces outward in the end, and how the body that it belongs to was wound.
+    let mut outcomes = vec![(true, Body::default()); model.shapes.len()];
     let mut nested = Vec::new();
+    let instance = |patch: usize| model.mesh.instance_of(model.patches.faces(patch)[0]).map(|instance| instance.body);
     for (&shell, place) in shells.iter().zip(places) {
         let shape = &model.shapes[shell];
-        let (outward_now, sure) = (shape.volume > 0.0, majority_is_sure(shape, trust));
-        let surroundings = place.container.map(|container| match verdicts[container] {
-            _ if model.shapes[container].closed => outcomes[container],
-            verdict => (
-                (model.shapes[container].volume > 0.0) != (verdict == Some(Verdict::Turn)),
-                verdict == Some(Verdict::Turn),
-            ),
+        let (outward_now, own) = (shape.volume > 0.0, Body::of(shape, trust, shape.volume < 0.0));
+        let surroundings = place.container.map(|container| {
+            let (outer, turned) = (&model.shapes[container], verdicts[container] == Some(Verdict::Turn));
+            let (is_solid, body) = if outer.closed {
+                outcomes[container]
+            } else {
+                ((outer.volume > 0.0) != turned, Body::of(outer, trust, turned))
+            };
+            // A part in another node was not mirrored or exported with its container.
+            (is_solid, Body { inside_out: body.inside_out && instance(shell) == instance(container), ..body })
         });
-        let (outward, inside_out) = match (verdicts[shell], surroundings) {
-            (Some(given), _) => (outward_now != (given == Verdict::Turn), false),
-            (None, None) => (true, sure && !outward_now),
-            (None, Some((false, inside_out))) => (true, inside_out),
-            (None, Some((true, inside_out))) if options.nested == Nested::Cavities => (false, inside_out),
-            (None, Some((true, inside_out))) if sure => (outward_now != inside_out, inside_out),
-            (None, Some((true, inside_out))) => (is_assembly, inside_out),
+        let outward = match (verdicts[shell], surroundings) {
+            (Some(given), _) => outward_now != (given == Verdict::Turn),
+            (None, None) => !(place.is_buried && own.is_whole && trust.rightness > 0.0),
+            (None, Some((false, _))) => true,
+            _ if options.nested == Nested::Cavities => false,
+            // Damage that spared this shell and not its container says nothing about their relation.
+            (None, Some((_, body))) if own.is_whole && body.is_much_damaged => outward_now,
+            (None, Some((_, body))) if own.is_sure && body.is_sure => outward_now != body.inside_out,
+            _ => is_assembly,
         };
         if outward && surroundings.is_some_and(|(in_solid, _)| in_solid) {
             nested.push(shell);
         }
-        outcomes[shell] = (outward, inside_out);
+        outcomes[shell] = (outward, surroundings.map_or(own, |(_, body)| body));
         verdicts[shell] = Some(Verdict::turn_if(outward != outward_now));
     }
     nested
 }
 
-/// Whether the winding of most of a shell is what its author meant, and not the luck of random damage.
-fn majority_is_sure(shape: &Shape, trust: &Trust) -> bool {
-    let lead = shape.faces as f64 - 2.0 * shape.dissenters as f64;
-    lead >= 3.4 * (shape.faces as f64).sqrt() || !trust.scrambled && lead > 0.0
+/// How a shell is wound in the file.
+#[derive(Clone, Copy, Default)]
+struct Body {
+    inside_out: bool,
+    /// The winding of most of it is what its author meant, and not the luck of random damage.
+    is_sure: bool,
+    /// All of it is wound one way.
+    is_whole: bool,
+    is_much_damaged: bool,
+}
+
+impl Body {
+    fn of(shape: &Shape, trust: &Trust, inside_out: bool) -> Self {
+        let lead = shape.faces as f64 - 2.0 * shape.dissenters as f64;
+        let is_sure = lead >= 3.4 * (shape.faces as f64).sqrt() || !trust.scrambled && lead > 0.0;
+        Self {
+            inside_out,
+            is_sure,
+            is_whole: shape.dissenters == 0,
+            is_much_damaged: 5 * shape.dissenters > shape.faces,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -66,6 +90,8 @@ struct Place {
     container: Option<usize>,
     /// It is partly inside another shell.
     crosses: bool,
+    /// It faces inward, and is out of all sight although no one shell holds it: a cavity in overlapping solids.
+    is_buried: bool,
 }
 
 fn places(model: &Model, shells: &[usize], verdicts: &[Option<Verdict>]) -> Vec<Place> {
@@ -82,24 +108,30 @@ fn places(model: &Model, shells: &[usize], verdicts: &[Option<Verdict>]) -> Vec<
     };
     let tree = tree_over(&holders.iter().map(|&patch| aabb(patch)).collect::<Vec<_>>());
     let candidates_for = |&shell: &usize| {
-        let (inner, mut found) = (&model.shapes[shell], Vec::new());
+        let (inner, mut found, mut is_overlapped) = (&model.shapes[shell], Vec::new(), false);
         tree.point_traverse(aabb(shell).center(), |tree, node| {
             let leaf = &tree.nodes[node as usize];
             let patches = tree.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize].iter();
             found.extend(patches.map(|&index| holders[index as usize]).filter(|&patch| {
                 let outer = &model.shapes[patch];
+                is_overlapped |= patch != shell && inner.volume < 0.0;
                 outer.volume.abs() > inner.volume.abs() && holds(outer.bounds, inner.bounds)
             }));
             true
         });
         found.sort_by(|&a, &b| model.shapes[a].volume.abs().total_cmp(&model.shapes[b].volume.abs()).then(a.cmp(&b)));
-        found.iter().copied().take(MOST_CANDIDATES).collect::<Vec<_>>()
+        (found.iter().copied().take(MOST_CANDIDATES).collect(), is_overlapped)
     };
-    let candidates: Vec<Vec<usize>> = shells.par_iter().map(candidates_for).collect();
-    if candidates.iter().any(|found| !found.is_empty()) {
+    let candidates: Vec<(Vec<usize>, bool)> = shells.par_iter().map(candidates_for).collect();
+    if candidates.iter().any(|(found, is_overlapped)| !found.is_empty() || *is_overlapped) {
         model.rays();
     }
-    shells.par_iter().zip(candidates).map(|(&shell, candidates)| place(model, shell, &candidates)).collect()
+    let locate = |(&shell, (candidates, is_overlapped)): (&usize, (Vec<usize>, bool))| {
+        let place = place(model, shell, &candidates);
+        let is_unseen = || sky::vote_of_faces(model, model.patches.faces(shell), 1024, 0).exposure() == 0.0;
+        Place { is_buried: is_overlapped && place.container.is_none() && is_unseen(), ..place }
+    };
+    shells.par_iter().zip(candidates).map(locate).collect()
 }
 
 fn holds(outer: Bounds, inner: Bounds) -> bool {

@@ -1,7 +1,9 @@
-//! How much of the sky each side of a surface sees.
+//! What each side of a surface sees: the sky, or other faces.
 
 use std::hash::BuildHasher;
+use std::sync::{Arc, OnceLock};
 
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -89,25 +91,67 @@ fn vote_of_patch(model: &Model, patch: usize) -> Vote {
     vote
 }
 
-/// The votes of the patches seen so far, by a hash of their faces. Each has the front normal of its first face.
+/// A ray from one face that met another. It holds however either is wound.
+pub struct Glimpse {
+    from: u32,
+    pub hit: u32,
+    direction: Vec3,
+}
+
+impl Glimpse {
+    pub fn leaves_front(&self, model: &Model) -> bool {
+        model.normal(self.from).is_some_and(|normal| normal.dot(self.direction.into()) > 0.0)
+    }
+
+    pub fn meets_back(&self, model: &Model) -> bool {
+        model.normal(self.hit).is_some_and(|normal| normal.dot(self.direction.into()) > 0.0)
+    }
+}
+
+/// What lines through a patch meet on either side.
+pub fn glimpses(model: &Model, patch: usize, lines: u32) -> Vec<Glimpse> {
+    let mut all = Vec::new();
+    for (from, lines) in by_area(model, model.patches.faces(patch), lines, 0) {
+        probe_face(model, from, lines, 0, |probe| {
+            let look = |direction: Vec3A| {
+                Some(Glimpse {
+                    from,
+                    hit: model.rays().first_hit(probe.origin, direction, from)?,
+                    direction: direction.into(),
+                })
+            };
+            all.extend([probe.forward, -probe.forward].into_iter().filter_map(look));
+        });
+    }
+    all
+}
+
+/// A patch's glimpses, cast when they are first needed.
+pub type Surroundings = Arc<OnceLock<Vec<Glimpse>>>;
+
+/// The rays of the open patches seen so far, by a hash of their faces. Each vote has the front normal of its first face.
 #[derive(Default)]
-pub struct Memory(FxHashMap<(u32, u64), (Vote, glam::Vec3)>);
+pub struct Memory(FxHashMap<(u32, u64), (Vote, Vec3, Surroundings)>);
 
 impl Memory {
-    /// Every patch's vote; a closed one needs none, and gets an empty one. Rays are cast only for those that are new.
-    pub fn votes(&mut self, model: &Model) -> Vec<Vote> {
-        let open: Vec<usize> = (0..model.shapes.len()).filter(|&patch| !model.shapes[patch].closed).collect();
-        let vote = |&patch: &usize| {
-            let faces = model.patches.faces(patch);
-            let front = faces.iter().find_map(|&face| model.normal(face)).unwrap_or_default().into();
+    /// Every patch's vote and surroundings; a closed one needs neither. Rays are cast only for those that are new.
+    pub fn recall(&mut self, model: &Model) -> (Vec<Vote>, Vec<Option<Surroundings>>) {
+        let recall = |patch: usize| {
+            let faces = Some(model.patches.faces(patch)).filter(|_| !model.shapes[patch].closed)?;
+            let front: Vec3 = faces.iter().find_map(|&face| model.normal(face)).unwrap_or_default().into();
             let key = (faces[0], FxBuildHasher.hash_one(faces));
-            let known = self.0.get(&key).map(|&(vote, then)| vote.flipped_if(then.dot(front) < 0.0));
-            (key, (known.unwrap_or_else(|| vote_of_patch(model, patch)), front))
+            let known = self
+                .0
+                .get(&key)
+                .map(|(vote, then, around)| (vote.flipped_if(then.dot(front) < 0.0), front, around.clone()));
+            Some((key, known.unwrap_or_else(|| (vote_of_patch(model, patch), front, Surroundings::default()))))
         };
-        let (found, mut votes): (Vec<_>, _) =
-            (open.par_iter().map(vote).collect(), vec![Vote::default(); model.shapes.len()]);
-        open.iter().zip(&found).for_each(|(&patch, (_, (vote, _)))| votes[patch] = *vote);
-        self.0.extend(found);
-        votes
+        let found: Vec<_> = (0..model.shapes.len()).into_par_iter().map(recall).collect();
+        let both = found
+            .iter()
+            .map(|entry| entry.as_ref().map(|(_, (vote, _, around))| (*vote, Some(around.clone()))).unwrap_or_default())
+            .unzip();
+        self.0.extend(found.into_iter().flatten());
+        both
     }
 }

@@ -40,7 +40,14 @@ impl Trust {
     /// How strongly evidence must speak against the winding of most of a patch to turn it.
     pub fn inertia(&self, model: &Model, patch: usize) -> f64 {
         let unanimity = model.shapes[patch].unanimity();
-        if model.patches.non_orientable[patch] {
+        let is_flat = model.shapes[patch].roundness().abs() < 0.01;
+        if is_flat
+            && self.rightness > 0.8
+            && model.mesh.material(model.patches.faces(patch)[0] as usize).is_some_and(|material| material.double_sided)
+        {
+            // A card that is meant to be seen from both sides has no wrong one.
+            2.0 * unanimity
+        } else if model.patches.non_orientable[patch] {
             OVERWHELMING
         } else if self.scrambled {
             0.02 * unanimity

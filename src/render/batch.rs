@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use crate::mesh::{Attribute, Bounds, Color, Corner, Mesh, NONE, Triangulator, UNCOLORED, newell};
 use crate::normals::Normals;
+use crate::view::Vectors;
 
 /// Faces, lines or points in one batch.
 pub const BATCH_SIZE: usize = 16_384;
@@ -53,6 +54,13 @@ pub struct Summary {
     /// See `Batch` in overlay.wgsl.
     pub corners_at: u32,
     pub starts_at: u32,
+}
+
+impl Summary {
+    /// How many places there are for this kind of vector. The kinds of the maps go by the corners.
+    pub fn count(&self, kind: Vectors) -> u32 {
+        self.vector_counts[(kind as usize).min(Vectors::Corner as usize)]
+    }
 }
 
 #[derive(Default)]

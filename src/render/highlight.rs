@@ -1,4 +1,4 @@
-//! The faces and edges of a finding, on the GPU.
+//! Faces and edges that are marked on the model.
 
 use glam::Vec3;
 
@@ -18,7 +18,7 @@ pub struct Highlight {
 }
 
 impl Highlight {
-    pub fn upload(gpu: &Gpu, surface: &Surface, scale: f32, finding: &Finding) -> Self {
+    pub fn of_finding(gpu: &Gpu, surface: &Surface, scale: f32, finding: &Finding) -> Self {
         let (polygons, corners) = (&surface.polygons, surface.polygons.corners());
         let at = |vertex: u32| surface.positions[vertex as usize] * scale;
         let (mut triangles, mut lines): (Vec<Vec3>, Vec<Vec3>) = Default::default();
@@ -34,6 +34,11 @@ impl Highlight {
                 polygons.for_each_edge(face, |_, from, to| lines.extend([at(from), at(to)]));
             }
         }
+        Self::upload(gpu, triangles, lines)
+    }
+
+    /// From three positions for each triangle, and two for each line.
+    pub(super) fn upload(gpu: &Gpu, triangles: Vec<Vec3>, lines: Vec<Vec3>) -> Self {
         let upload = |(primitive, all): (Primitive, Vec<Vec3>)| {
             all.chunks(VERTICES_PER_BUFFER)
                 .map(|some| (primitive, gpu.buffer(some, wgpu::BufferUsages::VERTEX)))

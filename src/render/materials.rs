@@ -4,17 +4,22 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Vec3};
-use image::{Rgba, RgbaImage, imageops};
+use glam::{Affine2, Vec2, Vec3};
+use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 use wgpu::BindingResource::{Sampler, TextureView};
-use wgpu::util::DeviceExt;
 
-use super::{Gpu, Overrides};
+use super::Gpu;
+use super::textures::{upload_colors, upload_normals};
 use crate::error::printable;
-use crate::mesh::{Image, Material, Mesh, Texture, Wrap};
+use crate::mesh::{Image, Material, Mesh, Shared, Texture, Wrap};
+use crate::normal_map::{self, Layout, Report};
 
-/// `Material` in surface.wgsl.
+const THUMBNAIL_SIDE: u32 = 680;
+/// More lines than this would hide the image that they lie on.
+const MOST_UV_EDGES: usize = 30_000;
+
+/// `Material` in material.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct MaterialUniform {
@@ -24,7 +29,8 @@ struct MaterialUniform {
     double_sided: u32,
     color_v: Vec3,
     alpha_cutoff: f32,
-    map_u: [f32; 4],
+    map_u: Vec3,
+    looks_like_object_space: u32,
     map_v: [f32; 4],
 }
 
@@ -33,10 +39,50 @@ pub(super) struct GpuMaterial {
     pub double_sided: bool,
 }
 
+/// A normal map as the panels show it.
+pub struct NormalMap {
+    pub image: Arc<Image>,
+    pub report: Report,
+    pub thumbnail: image::RgbImage,
+    /// The edges of the faces that use it, in its own UV space.
+    pub uv_edges: Vec<[Vec2; 2]>,
+}
+
+impl NormalMap {
+    pub fn new(mesh: &Mesh, image: &Arc<Image>, pixels: &image::DynamicImage) -> Self {
+        let (uvs, mut uv_edges) = (mesh.uvs_of_normal_maps(), Vec::new());
+        for (faces, material) in mesh.face_materials.within(0..mesh.polygons.len()) {
+            let map = mesh
+                .materials
+                .get(material as usize)
+                .and_then(|material| material.normal_map.as_ref())
+                .filter(|map| Arc::ptr_eq(&map.image, image));
+            let Some((map, uvs)) = map.zip(uvs.as_ref()) else { continue };
+            let at = |corner| Some(map.transform.transform_point2(uvs.get(mesh.polygons.corner(corner))?));
+            let edges = mesh
+                .polygons
+                .span(faces)
+                .take(MOST_UV_EDGES - uv_edges.len())
+                .filter_map(|corner| Some([at(corner)?, at(mesh.polygons.next(corner))?]));
+            // Islands are often shifted by whole tiles.
+            uv_edges.extend(edges.map(|ends| ends.map(|end| end - (ends[0].midpoint(ends[1]) * 0.9999).floor())));
+        }
+        let side = THUMBNAIL_SIDE.min(pixels.width().max(pixels.height()));
+        Self {
+            image: image.clone(),
+            report: normal_map::check(pixels),
+            thumbnail: pixels.thumbnail(side, side).into_rgb8(),
+            uv_edges,
+        }
+    }
+}
+
 /// The mesh's materials, and last the one for faces that have none.
 pub struct Materials {
     list: Vec<GpuMaterial>,
-    pub has_normal_map: bool,
+    /// What they were made from, and whether the mesh had UVs and colours.
+    source: (Shared<Material>, bool, bool),
+    pub maps: Vec<Arc<NormalMap>>,
     /// Images that could not be used.
     pub warnings: Vec<String>,
 }
@@ -49,33 +95,54 @@ fn key(texture: &Texture, is_color: bool) -> ImageKey {
 }
 
 impl Materials {
-    pub fn upload(gpu: &Gpu, mesh: &Mesh, overrides: &Overrides) -> Self {
-        let base_color = if mesh.colors.is_some() { Vec3::ONE } else { Material::PLAIN_COLOR };
-        let own = mesh.materials.iter().cloned().chain([Material { base_color, ..Material::default() }]);
-        let materials: Vec<Material> = own.map(|material| overrides.apply(material)).collect();
+    pub fn upload(gpu: &Gpu, mesh: &Mesh) -> Self {
+        let materials: Vec<Material> = mesh.materials.iter().cloned().chain([mesh.plain_material()]).collect();
+        let (mut seen, mut warnings) = (std::collections::HashSet::new(), Vec::new());
         let textures = materials.iter().flat_map(|material| [(&material.texture, true), (&material.normal_map, false)]);
-        let mut images: HashMap<ImageKey, &Image> = textures
-            .filter_map(|(texture, is_color)| texture.as_ref().map(|t| (key(t, is_color), &*t.image)))
-            .collect();
-        let mut warnings = Vec::new();
+        let textures = textures.filter_map(|(texture, is_color)| Some((texture.as_ref()?, is_color)));
+        let mut images: Vec<_> = textures.filter(|&(texture, is_color)| seen.insert(key(texture, is_color))).collect();
         if mesh.uvs.is_none() && !images.is_empty() {
-            warnings.push("the model has no UVs, so its textures and normal maps are not shown".to_owned());
+            warnings.push(
+                "the model has no UVs, so its textures and normal maps are not shown; a box projection can stand in"
+                    .to_owned(),
+            );
             images.clear();
         }
-        let uploaded: Vec<_> =
-            images.into_par_iter().map(|(key, image)| (key, upload_image(gpu, image, key.1))).collect();
-        let mut views = HashMap::new();
-        for (key, view) in uploaded {
-            match view {
-                Ok(view) => _ = views.insert(key, view),
-                Err(warning) => warnings.push(printable(&warning)),
+        let upload = |&(texture, is_color): &(&Texture, bool)| {
+            let pixels = texture
+                .image
+                .pixels()
+                .map_err(|cause| printable(&format!("texture `{}` cannot be read: {cause}", texture.image.name)))?;
+            let map = (!is_color).then(|| NormalMap::new(mesh, &texture.image, pixels));
+            let view = map
+                .as_ref()
+                .map_or_else(|| upload_colors(gpu, pixels), |map| upload_normals(gpu, pixels, map.report.layout));
+            Ok((key(texture, is_color), view, map))
+        };
+        let white = upload_colors(gpu, &RgbaImage::from_pixel(1, 1, Rgba([255; 4])).into());
+        let (mut binder, mut maps) = (
+            Binder { gpu, views: HashMap::new(), in_object_space: Vec::new(), white, samplers: HashMap::new() },
+            Vec::new(),
+        );
+        for uploaded in images.par_iter().map(upload).collect::<Vec<_>>() {
+            match uploaded {
+                Ok((key, view, map)) => {
+                    binder.views.insert(key, view);
+                    binder
+                        .in_object_space
+                        .extend(map.iter().filter(|map| map.report.layout == Layout::ObjectSpace).map(|_| key));
+                    maps.extend(map.map(Arc::new));
+                }
+                Err(warning) => warnings.push(warning),
             }
         }
-        warnings.sort();
-        let white = upload_pixels(gpu, RgbaImage::from_pixel(1, 1, Rgba([255; 4])), false);
-        let has_normal_map = views.keys().any(|&(_, is_color)| !is_color);
-        let mut binder = Binder { gpu, views, white, samplers: HashMap::new() };
-        Self { list: materials.iter().map(|material| binder.bind(material)).collect(), has_normal_map, warnings }
+        let source = (mesh.materials.clone(), mesh.uvs.is_some(), mesh.colors.is_some());
+        Self { list: materials.iter().map(|material| binder.bind(material)).collect(), source, maps, warnings }
+    }
+
+    pub fn are_those_of(&self, mesh: &Mesh) -> bool {
+        Arc::ptr_eq(&self.source.0, &mesh.materials)
+            && (self.source.1, self.source.2) == (mesh.uvs.is_some(), mesh.colors.is_some())
     }
 
     pub(super) fn get(&self, index: u32) -> &GpuMaterial {
@@ -86,6 +153,7 @@ impl Materials {
 struct Binder<'a> {
     gpu: &'a Gpu,
     views: HashMap<ImageKey, wgpu::TextureView>,
+    in_object_space: Vec<ImageKey>,
     white: wgpu::TextureView,
     /// Adapters allow only a few thousand samplers, so they are shared.
     samplers: HashMap<([Wrap; 2], bool), wgpu::Sampler>,
@@ -107,7 +175,12 @@ impl Binder<'_> {
             double_sided: material.double_sided.into(),
             color_v: row(&material.texture, 1).truncate(),
             alpha_cutoff: material.alpha_cutoff,
-            map_u: row(&material.normal_map, 0).into(),
+            map_u: row(&material.normal_map, 0).truncate(),
+            looks_like_object_space: material
+                .normal_map
+                .as_ref()
+                .is_some_and(|map| self.in_object_space.contains(&key(map, false)))
+                .into(),
             map_v: row(&material.normal_map, 1).into(),
         };
         let uniform = self.gpu.buffer(&[uniform], wgpu::BufferUsages::UNIFORM);
@@ -136,38 +209,4 @@ impl Binder<'_> {
         };
         self.samplers.entry((wrap, nearest)).or_insert_with(|| self.gpu.device.create_sampler(&descriptor)).clone()
     }
-}
-
-fn upload_image(gpu: &Gpu, image: &Image, is_color: bool) -> Result<wgpu::TextureView, String> {
-    let pixels =
-        image.pixels().map_err(|cause| format!("texture `{}` cannot be read: {cause}", image.name))?.to_rgba8();
-    if !is_color && pixels.pixels().all(|&Rgba([red, green, blue, _])| red.abs_diff(green).max(red.abs_diff(blue)) < 8)
-    {
-        return Err(format!("`{}` is a grey height image, not a normal map, and is not shown", image.name));
-    }
-    Ok(upload_pixels(gpu, pixels, is_color))
-}
-
-/// Uploads an image with all its mipmaps, leaving out levels that are too large for the adapter.
-fn upload_pixels(gpu: &Gpu, pixels: RgbaImage, is_color: bool) -> wgpu::TextureView {
-    let halved = |level: &RgbaImage| {
-        let (width, height) = level.dimensions();
-        (width.max(height) > 1).then(|| imageops::thumbnail(level, (width / 2).max(1), (height / 2).max(1)))
-    };
-    let fits = |level: &RgbaImage| level.width().max(level.height()) <= gpu.largest_side();
-    let levels: Vec<RgbaImage> = std::iter::successors(Some(pixels), halved).filter(fits).collect();
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 },
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: if is_color { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm },
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let bytes = crate::parallel::concat(&levels, |level| level.as_raw());
-    gpu.device
-        .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &bytes)
-        .create_view(&Default::default())
 }

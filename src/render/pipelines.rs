@@ -11,8 +11,12 @@ use super::target::{COLOR_FORMAT, DEPTH_FORMAT};
 use crate::view::{Cull, Shading, Vectors, palette};
 
 const FRAME: &str = include_str!("../../shaders/frame.wgsl");
-const SURFACE: &str = include_str!("../../shaders/surface.wgsl");
-const OVERLAY: &str = include_str!("../../shaders/overlay.wgsl");
+const SURFACE: &str = concat!(
+    include_str!("../../shaders/material.wgsl"),
+    include_str!("../../shaders/inspection.wgsl"),
+    include_str!("../../shaders/surface.wgsl")
+);
+const OVERLAY: &str = concat!(include_str!("../../shaders/material.wgsl"), include_str!("../../shaders/overlay.wgsl"));
 const HIGHLIGHT: &str = include_str!("../../shaders/highlight.wgsl");
 
 const POSITIONS: Option<wgpu::VertexBufferLayout> = stream::<glam::Vec3>(&vertex_attr_array![0 => Float32x3]);
@@ -52,8 +56,8 @@ impl Layouts {
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         Self {
             frame: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform]),
-            material: layout(ShaderStages::FRAGMENT, &[uniform, image, sampler, image, sampler]),
-            batch: layout(ShaderStages::VERTEX, &[uniform, storage, storage]),
+            material: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform, image, sampler, image, sampler]),
+            batch: layout(ShaderStages::VERTEX, &[uniform, storage, storage, storage]),
         }
     }
 }
@@ -64,14 +68,22 @@ pub enum Pass {
     Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool },
     Vectors(Vectors),
     Wire,
-    Highlight { primitive: Primitive, hidden_too: bool },
+    Strokes(Primitive, Stroke),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stroke {
+    HardEdge,
+    /// A finding, through whatever hides it.
+    Hidden,
+    InView,
 }
 
 /// All in which pipelines differ.
-struct Recipe<'a> {
+struct Parts<'a> {
     shader: &'static str,
     entries: [&'static str; 2],
-    bindings: Option<&'a wgpu::BindGroupLayout>,
+    bindings: Vec<&'a wgpu::BindGroupLayout>,
     streams: &'static [Option<wgpu::VertexBufferLayout<'static>>],
     constants: Vec<(&'static str, f64)>,
     topology: PrimitiveTopology,
@@ -81,11 +93,11 @@ struct Recipe<'a> {
 }
 
 impl Pass {
-    fn recipe(self, layouts: &Layouts) -> Recipe<'_> {
-        let overlay = |entry, vectors: Vectors| Recipe {
+    fn parts(self, layouts: &Layouts) -> Parts<'_> {
+        let overlay = |entry, vectors: Vectors| Parts {
             shader: OVERLAY,
             entries: [entry, "tint"],
-            bindings: Some(&layouts.batch),
+            bindings: vec![&layouts.material, &layouts.batch],
             streams: &[],
             constants: vec![("VECTORS", f64::from(vectors as u32))],
             topology: PrimitiveTopology::TriangleList,
@@ -95,26 +107,29 @@ impl Pass {
         };
         match self {
             Self::Vectors(vectors) => overlay("vector_vertex", vectors),
-            Self::Wire => Recipe {
+            Self::Wire => Parts {
                 topology: PrimitiveTopology::LineList,
                 translucent: true,
                 ..overlay("wire_vertex", Vectors::None)
             },
-            Self::Highlight { primitive, hidden_too } => Recipe {
+            Self::Strokes(primitive, stroke) => Parts {
                 shader: HIGHLIGHT,
                 entries: ["highlight_vertex", "highlight_color"],
-                bindings: None,
+                bindings: Vec::new(),
                 streams: &[POSITIONS],
-                constants: vec![(
-                    "OPACITY",
-                    if primitive == Primitive::Faces {
-                        0.2
-                    } else if hidden_too {
-                        0.55
-                    } else {
-                        1.0
-                    },
-                )],
+                constants: vec![
+                    ("IS_HARD_EDGE", f64::from(stroke == Stroke::HardEdge)),
+                    (
+                        "OPACITY",
+                        if primitive == Primitive::Faces {
+                            0.2
+                        } else if stroke == Stroke::Hidden {
+                            0.55
+                        } else {
+                            1.0
+                        },
+                    ),
+                ],
                 topology: if primitive == Primitive::Faces {
                     PrimitiveTopology::TriangleList
                 } else {
@@ -122,7 +137,11 @@ impl Pass {
                 },
                 cull: Cull::None,
                 translucent: true,
-                depth_test: if hidden_too { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater },
+                depth_test: if stroke == Stroke::Hidden {
+                    wgpu::CompareFunction::Always
+                } else {
+                    wgpu::CompareFunction::Greater
+                },
             },
             Self::Surface { primitive, shading, cull, detailed } => {
                 let (entries, topology) = match primitive {
@@ -133,10 +152,10 @@ impl Pass {
                     Primitive::Lines => (["loose_vertex", "loose_color"], PrimitiveTopology::LineList),
                     Primitive::Points => (["loose_vertex", "loose_color"], PrimitiveTopology::PointList),
                 };
-                Recipe {
+                Parts {
                     shader: SURFACE,
                     entries,
-                    bindings: Some(&layouts.material),
+                    bindings: vec![&layouts.material],
                     streams: if detailed || primitive != Primitive::Faces { &[VERTICES, DETAILS] } else { &[VERTICES] },
                     constants: vec![("SHADING", f64::from(shading as u32)), ("DETAILED", f64::from(detailed))],
                     topology,
@@ -158,12 +177,12 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn get(&mut self, gpu: &Gpu, pass: Pass, samples: u32) -> &wgpu::RenderPipeline {
         self.compiled.entry((pass, samples)).or_insert_with(|| {
-            let recipe = pass.recipe(&gpu.layouts);
-            let module = self.modules.entry(recipe.shader).or_insert_with(|| {
-                let source = wgpu::ShaderSource::Wgsl(whole_source(recipe.shader).into());
+            let parts = pass.parts(&gpu.layouts);
+            let module = self.modules.entry(parts.shader).or_insert_with(|| {
+                let source = wgpu::ShaderSource::Wgsl(whole_source(parts.shader).into());
                 gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
             });
-            compile(gpu, module, &recipe, samples)
+            compile(gpu, module, &parts, samples)
         })
     }
 }
@@ -176,37 +195,37 @@ fn whole_source(shader: &str) -> String {
     source + FRAME + shader
 }
 
-fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, recipe: &Recipe, samples: u32) -> wgpu::RenderPipeline {
-    let bind_group_layouts = &[Some(&gpu.layouts.frame), recipe.bindings];
+fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, parts: &Parts, samples: u32) -> wgpu::RenderPipeline {
+    let bind_group_layouts = &[&gpu.layouts.frame].iter().chain(&parts.bindings).copied().map(Some).collect::<Vec<_>>();
     let layout =
         gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-    let options = wgpu::PipelineCompilationOptions { constants: &recipe.constants, ..Default::default() };
-    let cull_mode = match recipe.cull {
+    let options = wgpu::PipelineCompilationOptions { constants: &parts.constants, ..Default::default() };
+    let cull_mode = match parts.cull {
         Cull::None => None,
         Cull::Back => Some(wgpu::Face::Back),
         Cull::Front => Some(wgpu::Face::Front),
     };
-    let blend = recipe.translucent.then_some(wgpu::BlendState::ALPHA_BLENDING);
+    let blend = parts.translucent.then_some(wgpu::BlendState::ALPHA_BLENDING);
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(recipe.entries[0]),
+        label: Some(parts.entries[0]),
         layout: Some(&layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some(recipe.entries[0]),
+            entry_point: Some(parts.entries[0]),
             compilation_options: options.clone(),
-            buffers: recipe.streams,
+            buffers: parts.streams,
         },
         fragment: Some(wgpu::FragmentState {
             module,
-            entry_point: Some(recipe.entries[1]),
+            entry_point: Some(parts.entries[1]),
             compilation_options: options,
             targets: &[Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })],
         }),
-        primitive: wgpu::PrimitiveState { topology: recipe.topology, cull_mode, ..Default::default() },
+        primitive: wgpu::PrimitiveState { topology: parts.topology, cull_mode, ..Default::default() },
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(!recipe.translucent),
-            depth_compare: Some(recipe.depth_test),
+            depth_write_enabled: Some(!parts.translucent),
+            depth_compare: Some(parts.depth_test),
             stencil: Default::default(),
             bias: Default::default(),
         }),

@@ -8,64 +8,10 @@ use glam::Vec3;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::batch::{BATCH_SIZE, Batch, Interleaver, Primitive, Summary};
-use super::{Gpu, Materials, Overrides};
-use crate::mesh::{Attribute, Bounds, Mesh};
-use crate::normals::{self, NormalOptions, Normals};
-use crate::parallel;
-
-/// About how many boxes stand in for the model when it is framed.
-const OUTLINE_BOXES: usize = 2048;
-
-/// A mesh in the form that the GPU takes. Making it needs no device.
-pub struct Prepared {
-    batches: Vec<Batch>,
-    scale: f32,
-    detailed: bool,
-}
-
-impl Prepared {
-    /// `options` are those that gave `normals`.
-    pub fn new(mesh: &Mesh, normals: &Normals, options: NormalOptions, overrides: &Overrides) -> Self {
-        let mapped =
-            overrides.normal_map.is_some() || mesh.materials.iter().any(|material| material.normal_map.is_some());
-        let textured = overrides.texture.is_some() || mesh.materials.iter().any(|material| material.texture.is_some());
-        let tangents = mapped.then(|| tangents(mesh, normals, options)).flatten();
-        let (scale, detailed) = (mesh.bounds().unit_scale(), mapped || textured || mesh.colors.is_some());
-        let interleaver = Interleaver { mesh, normals, tangents: tangents.as_ref(), detailed, scale };
-        let mut batches: Vec<Batch> =
-            parallel::ranges(mesh.polygons.len(), BATCH_SIZE).map(|faces| interleaver.faces(faces)).collect();
-        for (primitive, all) in [(Primitive::Lines, mesh.lines.as_flattened()), (Primitive::Points, &mesh.points)] {
-            let loose = |some: &[u32]| interleaver.loose(primitive, some, some.len() as f32 / all.len() as f32);
-            batches.par_extend(all.par_chunks(BATCH_SIZE).map(loose));
-        }
-        batches.retain(|batch| !batch.summary.bounds.is_empty());
-        Self { batches, scale, detailed }
-    }
-
-    /// The corners of small boxes that together hold the model. They frame it far more tightly than one box.
-    fn outline(&self) -> Vec<Vec3> {
-        let run = self.batches.iter().map(|batch| batch.vertices.len()).sum::<usize>() / OUTLINE_BOXES + 1;
-        let boxes = self.batches.par_iter().flat_map_iter(|batch| {
-            batch.vertices.chunks(run).map(|vertices| Bounds::of(vertices.iter().map(|vertex| vertex.position)))
-        });
-        boxes
-            .filter(|bounds| !bounds.is_empty())
-            .flat_map_iter(|bounds| bounds.corners().map(|corner| corner / self.scale))
-            .collect()
-    }
-}
-
-/// Stored tangents belong with the stored normals, and are of no use with others.
-fn tangents(mesh: &Mesh, normals: &Normals, options: NormalOptions) -> Option<Attribute<glam::Vec4>> {
-    match mesh.tangents.as_ref().filter(|_| options.uses_stored() && mesh.normals.is_some()) {
-        Some(stored) if stored.has_gaps() => {
-            Some(stored.filled_from(&normals::tangents(mesh, normals)?, &mesh.polygons, |_| true))
-        }
-        Some(stored) => Some(stored.clone()),
-        None => normals::tangents(mesh, normals),
-    }
-}
+use super::batch::{Batch, Summary};
+use super::{Gpu, Highlight, Materials, Prepared};
+use crate::mesh::Bounds;
+use crate::normals::Deviation;
 
 pub(super) struct GpuBatch {
     pub vertices: wgpu::Buffer,
@@ -83,7 +29,8 @@ struct BatchUniform {
     steps: [u32; 4],
     corners_at: u32,
     starts_at: u32,
-    padding: [u32; 2],
+    draws_at: u32,
+    padding: u32,
 }
 
 pub struct Scene {
@@ -91,6 +38,9 @@ pub struct Scene {
     /// GPU positions are the mesh's times this.
     pub scale: f32,
     pub(super) detailed: bool,
+    pub(super) hard_edges: Highlight,
+    /// Present if the scene carries reference normals for the heat map.
+    pub deviation: Option<Deviation>,
     pub materials: Arc<Materials>,
     /// Points whose hull holds all that is drawn.
     pub outline: Vec<Vec3>,
@@ -100,28 +50,44 @@ pub struct Scene {
 impl Scene {
     pub fn upload(gpu: &Gpu, prepared: Prepared, materials: Arc<Materials>) -> Result<Self> {
         let outline = prepared.outline();
-        let Prepared { batches, scale, detailed } = prepared;
+        let Prepared { batches, scale, detailed, deviation, hard_edges } = prepared;
+        let hard_edges = Highlight::upload(gpu, Vec::new(), hard_edges);
         let batches = batches.into_par_iter().map(|batch| upload_batch(gpu, batch)).collect::<Result<_>>()?;
         gpu.queue.submit([]);
         gpu.finish()?;
-        Ok(Self { batches, scale, detailed, materials, bounds: Bounds::of(outline.iter().copied()), outline })
+        Ok(Self {
+            batches,
+            scale,
+            detailed,
+            hard_edges,
+            deviation,
+            materials,
+            bounds: Bounds::of(outline.iter().copied()),
+            outline,
+        })
     }
 }
 
 fn upload_batch(gpu: &Gpu, batch: Batch) -> Result<GpuBatch> {
-    let Batch { vertices, details, indices, summary } = batch;
+    let Batch { vertices, details, mut indices, summary } = batch;
+    let draws_at = indices.len() as u32;
+    indices.extend([0].into_iter().chain(summary.draws.iter().map(|(run, _)| run.end)));
     let largest = size_of_val(vertices.as_slice()).max(size_of_val(indices.as_slice())) as u64;
     ensure!(
         largest <= gpu.device.limits().max_storage_buffer_binding_size,
         "the faces have too many corners for this adapter"
     );
     let Summary { vector_counts: counts, corners_at, starts_at, .. } = summary;
-    let uniform = BatchUniform { counts, steps: counts.map(scattering_step), corners_at, starts_at, padding: [0; 2] };
+    let uniform =
+        BatchUniform { counts, steps: counts.map(scattering_step), corners_at, starts_at, draws_at, padding: 0 };
     let uniform = gpu.buffer(&[uniform], BufferUsages::UNIFORM);
     let vertices = gpu.buffer(&vertices, BufferUsages::VERTEX | BufferUsages::STORAGE);
     let indices = gpu.buffer(&indices, BufferUsages::INDEX | BufferUsages::STORAGE);
-    let details = (!details.is_empty()).then(|| gpu.buffer(&details, BufferUsages::VERTEX));
-    let overlay = gpu.bind(&gpu.layouts.batch, [&uniform, &vertices, &indices].map(wgpu::Buffer::as_entire_binding));
+    let details = (!details.is_empty()).then(|| gpu.buffer(&details, BufferUsages::VERTEX | BufferUsages::STORAGE));
+    let overlay = gpu.bind(
+        &gpu.layouts.batch,
+        [&uniform, &vertices, &indices, details.as_ref().unwrap_or(&vertices)].map(wgpu::Buffer::as_entire_binding),
+    );
     Ok(GpuBatch { vertices, details, indices, overlay, summary })
 }
 

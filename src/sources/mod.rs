@@ -1,7 +1,5 @@
 //! Meshes that are made, not read.
 
-mod bumpy_box;
-mod samples;
-mod shapes;
+pub(crate) mod shapes;
 
-pub use samples::Sample;
+pub use shapes::ShapeOptions;

@@ -11,7 +11,7 @@ pub enum Role {
     Collapsed,
     /// It repeats an earlier face, wound the same way.
     Copy,
-    /// It lies back to back with another on the same vertices.
+    /// It lies back to back with others on the same vertices.
     TwoSided,
 }
 
@@ -34,7 +34,7 @@ impl Connectivity {
         let mut roles = parallel::tabulate(surface.polygons.len(), role);
         let edges = Edges::new(surface, |face| roles[face] == Role::Ordinary);
         let mut copies = Vec::new();
-        if !mark_coincident(surface, &edges, &mut roles, &mut copies) {
+        if !(mark_coincident(surface, &edges, &mut roles, &mut copies) | mark_backed(surface, &edges, &mut roles)) {
             return Self { roles, copies, edges };
         }
         drop(edges);
@@ -93,4 +93,35 @@ fn mark_coincident(surface: &Surface, edges: &Edges, roles: &mut [Role], copies:
         }
     }
     classes.first_item.len() < candidates.len()
+}
+
+/// Finds the faces of two-sided sheets whose sides are cut along different diagonals, and says whether there are any.
+///
+/// Such a face has an opposite one folded flat against it along all its edges but the diagonal.
+fn mark_backed(surface: &Surface, edges: &Edges, roles: &mut [Role]) -> bool {
+    const FACES_TRIED: usize = 8;
+    const FOLDED_FLAT: f32 = -0.97;
+    let (polygons, corners) = (&surface.polygons, surface.polygons.corners());
+    let crowded = edges.non_manifold.iter().flat_map(|&edge| edges.cycle(edge as usize));
+    let mut faces: Vec<usize> =
+        crowded.map(|half_edge| polygons.face_of(half_edge)).filter(|&face| roles[face] == Role::Ordinary).collect();
+    faces.sort_unstable();
+    faces.dedup();
+    faces.retain(|&face| {
+        let Some(normal) = surface.face_normal(face) else { return false };
+        let is_folded = |&half_edge: &usize| {
+            let mut opposite = edges
+                .cycle(half_edge)
+                .take(FACES_TRIED)
+                .filter(|&other| corners[other] != corners[half_edge])
+                .map(|other| polygons.face_of(other));
+            opposite.any(|other| {
+                roles[other] == Role::Ordinary
+                    && surface.face_normal(other).is_some_and(|theirs| theirs.dot(normal) < FOLDED_FLAT)
+            })
+        };
+        polygons.range(face).filter(is_folded).count() + 1 >= polygons.range(face).len()
+    });
+    faces.iter().for_each(|&face| roles[face] = Role::TwoSided);
+    !faces.is_empty()
 }

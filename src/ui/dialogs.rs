@@ -3,7 +3,9 @@
 use egui::{Grid, Id, Key, Modal, TextEdit, Ui};
 
 use super::keys::{BINDINGS, MOUSE};
+use super::widgets::{slider, switch, whole_slider};
 use super::{Action, Controls, Dialog, Purpose};
+use crate::normal_map::{BakeOptions, HeightOptions};
 
 pub fn show(ui: &Ui, controls: &mut Controls, name: &str, actions: &mut Vec<Action>) {
     let Some(dialog) = &mut controls.dialog else { return };
@@ -15,6 +17,8 @@ pub fn show(ui: &Ui, controls: &mut Controls, name: &str, actions: &mut Vec<Acti
             Dialog::Keys => key_sheet(ui),
             Dialog::Error(message) => error(ui, message),
             Dialog::TypePath(purpose, path) => follow_up = type_path(ui, *purpose, path, actions),
+            Dialog::MapFromHeight(options) => map_from_height(ui, options, actions),
+            Dialog::Bake(options) => bake(ui, options, actions),
             Dialog::Replace(action) => {
                 question(ui, "That file exists. Replace it?", [("Replace", action.clone())], actions)
             }
@@ -66,12 +70,49 @@ fn error(ui: &mut Ui, message: &str) {
 }
 
 fn question<const N: usize>(ui: &mut Ui, text: &str, answers: [(&str, Action); N], actions: &mut Vec<Action>) {
-    ui.label(egui::RichText::new(text).size(15.0));
+    if !text.is_empty() {
+        ui.label(egui::RichText::new(text).size(15.0));
+    }
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         actions.extend(answers.into_iter().filter(|(label, _)| closing_button(ui, label)).map(|(_, action)| action));
         closing_button(ui, "Cancel");
     });
+}
+
+fn map_from_height(ui: &mut Ui, options: &mut HeightOptions, actions: &mut Vec<Action>) {
+    ui.heading("Make a normal map from heights");
+    slider(
+        ui,
+        "Strength",
+        &mut options.strength,
+        -8.0..=8.0,
+        "×",
+        "At 1, white stands 1/32 of the image's width above black",
+    );
+    switch(ui, &mut options.tile, "The image repeats", "", "Differences reach round its edges");
+    question(ui, "", [("Choose the height image", Action::Choose(Purpose::MapFromHeight(*options)))], actions);
+}
+
+fn bake(ui: &mut Ui, options: &mut BakeOptions, actions: &mut Vec<Action>) {
+    ui.heading("Bake on to this model");
+    whole_slider(ui, "Size", &mut options.size, 64..=8192, "The map's width and height");
+    whole_slider(ui, "Samples", &mut options.samples, 1..=4, "Rays along each side of a texel");
+    whole_slider(ui, "Padding", &mut options.padding, 0..=64, "Texels filled round each UV island");
+    let mut automatic = options.distance.is_none();
+    switch(
+        ui,
+        &mut automatic,
+        "Rays reach 5% of the model's size",
+        "",
+        "Turn off to give a distance in the file's units",
+    );
+    options.distance = (!automatic).then(|| options.distance.unwrap_or(0.1));
+    if let Some(distance) = &mut options.distance {
+        slider(ui, "Distance", distance, 0.001..=1000.0, "", "How far above and below the model to look");
+    }
+    switch(ui, &mut options.deep, "16 bits a channel", "", "Smoother, and twice the size");
+    question(ui, "", [("Choose the detailed mesh", Action::Choose(Purpose::Bake(*options)))], actions);
 }
 
 /// Returns the question that must be asked next, if any.
@@ -86,7 +127,7 @@ fn type_path(ui: &mut Ui, purpose: Purpose, path: &mut String, actions: &mut Vec
     let path =
         Some(std::path::PathBuf::from(path.trim())).filter(|path| buttons.inner && !path.as_os_str().is_empty())?;
     ui.close();
-    if purpose != Purpose::Open && path.exists() {
+    if purpose.writes() && path.exists() {
         return Some(Dialog::Replace(purpose.action(path)));
     }
     actions.push(purpose.action(path));

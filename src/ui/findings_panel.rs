@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
                 key_cap(ui, "B");
                 let after = (false, "After".into(), "The model with your edits".into());
                 let before = (true, "Before".into(), "The model as it was read".into());
-                ui.vertical(|ui| segmented(ui, &mut controls.show_original, vec![before, after]));
+                ui.vertical(|ui| segmented(ui, &mut controls.side_mut().original, vec![before, after]));
             });
         });
     }
@@ -42,7 +42,7 @@ fn findings(ui: &mut Ui, controls: &mut Controls, shown: &Shown, diagnosis: &Dia
     if !diagnosis.has_errors() {
         ui.label(RichText::new("No errors").color(theme::SOUND).size(14.0));
     }
-    if !diagnosis.repair.is_empty() && !controls.show_original {
+    if !diagnosis.repair.is_empty() && !controls.side().original {
         let button = Button::new(RichText::new("Fix").color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
         let tooltip = "Reverse the inverted faces and correct the stored normals; nothing is saved yet (R)";
         if ui.add_sized([ui.available_width(), 26.0], button).on_hover_text(tooltip).clicked() {

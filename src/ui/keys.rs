@@ -32,18 +32,21 @@ const fn with_shift(key: Key, meaning: &'static str, effect: Effect) -> Binding 
 }
 
 pub static BINDINGS: &[Binding] = &[
-    plain(Key::S, "Faceted or smooth", Effect::Edit(|controls| controls.faceted ^= true)),
+    plain(Key::S, "Faceted or smooth", Effect::Edit(|controls| controls.side_mut().faceted ^= true)),
     plain(Key::N, "Normal vectors", Effect::Edit(toggle_vectors)),
     plain(Key::C, "Culling: none, back, front", Effect::Edit(next_cull)),
     plain(Key::W, "Wireframe", Effect::Edit(|controls| controls.settings.wireframe ^= true)),
-    plain(Key::M, "Normal map", Effect::Edit(|controls| controls.settings.normal_maps ^= true)),
+    plain(Key::H, "Hard edges", Effect::Edit(|controls| controls.settings.hard_edges ^= true)),
+    plain(Key::V, "Split view", Effect::Edit(Controls::toggle_split)),
+    plain(Key::T, "Texture panel", Effect::Edit(|controls| controls.shows_texture ^= true)),
+    plain(Key::M, "Normal map", Effect::Edit(|controls| controls.side_mut().look.normal_maps ^= true)),
     plain(
         Key::F,
         "Frame the model",
         Effect::Edit(|controls| controls.movement = Some(Movement::Frame { at_once: false })),
     ),
     plain(Key::R, "Fix", Effect::Ask(Action::Fix)),
-    plain(Key::B, "Before or after the edits", Effect::Edit(|controls| controls.show_original ^= true)),
+    plain(Key::B, "Before or after the edits", Effect::Edit(|controls| controls.side_mut().original ^= true)),
     plain(Key::Period, "Next place of the finding", Effect::Step(1)),
     plain(Key::Comma, "Previous place", Effect::Step(-1)),
     plain(Key::Escape, "Stop showing the finding", Effect::Edit(|controls| controls.select(None))),
@@ -93,7 +96,7 @@ pub fn handle(ui: &Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec
             None => {}
         }
     }
-    controls.show_original &= shown.edits.can_undo;
+    controls.sides.iter_mut().for_each(|side| side.original &= shown.edits.can_undo);
 }
 
 fn toggle_vectors(controls: &mut Controls) {

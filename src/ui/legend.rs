@@ -2,18 +2,18 @@
 
 use egui::{Color32, FontId, Rect, Stroke, Ui, vec2};
 
-use super::{Shown, theme, widgets};
+use super::{Controls, Shown, theme, widgets};
 use crate::view::palette::{self, Rgb};
-use crate::view::{Cull, Settings, Shading, Vectors};
+use crate::view::{Cull, Shading, Vectors};
 
 const ROW: f32 = 19.0;
 const PADDING: f32 = 8.0;
 
-pub fn show(ui: &Ui, viewport: Rect, settings: &Settings, shown: &Shown) {
+pub fn show(ui: &Ui, viewport: Rect, controls: &Controls, shown: &Shown) {
     let painter = ui.painter();
     let layout =
         |(color, text)| (color, painter.layout_no_wrap(text, FontId::proportional(12.0), Color32::from_gray(215)));
-    let rows: Vec<_> = entries(settings, shown).into_iter().map(layout).collect();
+    let rows: Vec<_> = entries(controls, shown).into_iter().map(layout).collect();
     let Some(widest) = rows.iter().map(|(_, text)| text.size().x).reduce(f32::max) else { return };
     let size = vec2(widest + ROW + 2.0 * PADDING, rows.len() as f32 * ROW + PADDING);
     let frame = Rect::from_min_size(viewport.right_bottom() - size - vec2(10.0, 10.0), size);
@@ -31,29 +31,57 @@ pub fn show(ui: &Ui, viewport: Rect, settings: &Settings, shown: &Shown) {
     }
 }
 
-fn entries(settings: &Settings, shown: &Shown) -> Vec<(Rgb, String)> {
-    let mut entries: Vec<(Rgb, String)> = match settings.shading {
-        Shading::Normals => {
-            let facing = [([255, 128, 128], "+x"), ([128, 255, 128], "+y"), ([128, 128, 255], "+z")];
-            facing.map(|(color, axis)| (color, format!("Normal along {axis}"))).into()
-        }
-        Shading::Orientation => vec![(palette::FRONT_FACE, "Front of a face".into())],
-        Shading::Diffuse => Vec::new(),
-    };
-    let has_faces = shown.model.is_some_and(|model| model.triangles > 0);
-    if has_faces && settings.shading != Shading::Normals && settings.cull != Cull::Back {
-        entries.push((palette::BACK_FACE, "Back of a face".into()));
-    }
-    if shown.spots.is_some() {
-        entries.push((palette::HIGHLIGHT, "The chosen finding".into()));
-    }
-    let vector_color = match settings.vectors {
+fn entries(controls: &Controls, shown: &Shown) -> Vec<(Rgb, String)> {
+    let (settings, mut shadings) = (
+        &controls.settings,
+        controls.sides[..controls.side_count()].iter().map(|side| side.look.shading).collect::<Vec<_>>(),
+    );
+    shadings.dedup();
+    let mut entries: Vec<_> =
+        shadings.iter().flat_map(|&shading| of_shading(shading, shown.drawn.deviation_range)).collect();
+    let shows_backs = shown.model.is_some_and(|model| model.triangles > 0)
+        && shadings != [Shading::Normals]
+        && settings.cull != Cull::Back;
+    let marks = [
+        (shows_backs, palette::BACK_FACE, "Back of a face"),
+        (shown.spots.is_some(), palette::HIGHLIGHT, "The chosen finding"),
+        (settings.hard_edges, palette::HARD_EDGE, "Hard edge"),
+        (settings.vectors == Vectors::TangentFrame, palette::AXES[0], "Tangent (along u)"),
+        (settings.vectors == Vectors::TangentFrame, palette::AXES[1], "Bitangent (along v)"),
+    ];
+    entries.extend(marks.into_iter().filter(|mark| mark.0).map(|(_, color, meaning)| (color, meaning.to_owned())));
+    let (color, kind) = match settings.vectors {
         Vectors::None => return entries,
-        Vectors::Vertex => palette::VERTEX_VECTOR,
-        Vectors::Face => palette::FACE_VECTOR,
-        Vectors::Corner => palette::CORNER_VECTOR,
+        Vectors::Vertex => (palette::VERTEX_VECTOR, Vectors::Vertex),
+        Vectors::Face => (palette::FACE_VECTOR, Vectors::Face),
+        Vectors::Corner => (palette::CORNER_VECTOR, Vectors::Corner),
+        Vectors::TangentFrame => (palette::AXES[2], Vectors::Corner),
+        Vectors::Mapped => (palette::MAPPED_VECTOR, Vectors::Mapped),
     };
     let thinned = if shown.drawn.vectors_thinned { " (thinned; zoom in for more)" } else { "" };
-    entries.push((vector_color, format!("{} normals{thinned}", widgets::name(&settings.vectors))));
+    entries.push((color, format!("{} normals{thinned}", widgets::name(&kind))));
     entries
+}
+
+fn of_shading(shading: Shading, deviation_range: f32) -> Vec<(Rgb, String)> {
+    let along_axes = |what: &str| {
+        [([255, 128, 128], "+x"), ([128, 255, 128], "+y"), ([128, 128, 255], "+z")]
+            .map(|(color, axis)| (color, format!("{what} along {axis}")))
+            .to_vec()
+    };
+    match shading {
+        Shading::Normals => along_axes("Normal"),
+        Shading::Tangents => [along_axes("Tangent"), vec![(palette::WIRE, "Dots: mirrored UVs".into())]].concat(),
+        Shading::Orientation => vec![(palette::FRONT_FACE, "Front of a face".into())],
+        Shading::Deviation => {
+            let steps = [(1.0, " or more"), (0.75, ""), (0.5, ""), (0.25, ""), (0.0, " from the reference")];
+            steps
+                .map(|(share, rest)| {
+                    (palette::heat(share), format!("{}°{rest}", (share * deviation_range * 1000.0).round() / 1000.0))
+                })
+                .into()
+        }
+        Shading::Uv => vec![([128, 115, 255], "u rises to 1".into()), ([128, 255, 115], "v rises to 1".into())],
+        Shading::Diffuse | Shading::Zebra | Shading::Matcap => Vec::new(),
+    }
 }

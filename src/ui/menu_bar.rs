@@ -3,7 +3,7 @@
 use egui::{Align, Button, Layout, MenuBar, Ui};
 
 use super::{Action, Controls, Dialog, Purpose, Shown};
-use crate::sources::Sample;
+use crate::samples::Sample;
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
     MenuBar::new().ui(ui, |ui| {
@@ -46,6 +46,28 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
                 actions.push(action);
             }
         }
+        ui.add_enabled_ui(shown.model.is_some(), |ui| {
+            let maps = ui.menu_button("Maps", |ui| {
+                if ui
+                    .button("Try an image")
+                    .on_hover_text("Put a normal map or a texture on the model; dropping one does the same")
+                    .clicked()
+                {
+                    actions.push(Action::Choose(Purpose::TryImage));
+                }
+                if ui
+                    .button("Make from heights")
+                    .on_hover_text("Turn a grey height image into this model's normal map")
+                    .clicked()
+                {
+                    controls.dialog = Some(Dialog::MapFromHeight(Default::default()));
+                }
+                if ui.button("Bake").on_hover_text("Take this model's normal map from a more detailed mesh").clicked() {
+                    controls.dialog = Some(Dialog::Bake(Default::default()));
+                }
+            });
+            maps.response.on_hover_text("Try, make or bake a normal map");
+        });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("?").on_hover_text("Keys and mouse (?)").clicked() {
                 controls.dialog = Some(Dialog::Keys);

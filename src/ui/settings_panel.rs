@@ -1,80 +1,72 @@
-//! The left panel: normals, shading and vectors.
+//! The left panel: shading, culling and vectors, under the normals.
 
 use egui::{Color32, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 
-use super::widgets::{all_choices, drop_down, heading, help, hint, row, segmented, slider};
-use super::{Controls, Model};
-use crate::normals::{AUTO_CREASE, AutoChoice, Method};
-use crate::view::{Settings, Vectors};
+use super::widgets::{all_choices, drop_down, heading, hint, row, segmented, slider, switch};
+use super::{Action, Controls, Shown, map_section, normals_section, source_section};
+use crate::view::{Settings, Shading, Vectors};
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, model: Option<&Model>) {
-    normals(ui, controls, model);
-    shading(ui, &mut controls.settings);
+pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
+    split_view(ui, controls);
+    if let Some(model) = shown.model {
+        source_section::show(ui, &mut controls.open, model);
+    }
+    normals_section::show(ui, controls, shown.model, actions);
+    shading(ui, controls, shown);
     heading(ui, "Culling", "C");
     segmented(ui, &mut controls.settings.cull, all_choices());
     vectors(ui, &mut controls.settings);
-    if model.is_some_and(|model| model.has_normal_map) {
-        normal_map(ui, &mut controls.settings);
+    if let Some(model) = shown.model {
+        map_section::show(ui, controls, model, actions);
     }
     ui.add_space(8.0);
     ui.collapsing("More", |ui| {
-        ui.checkbox(&mut controls.camera.ortho, "Orthographic").on_hover_text("Draw without perspective");
-        ui.checkbox(&mut controls.settings.antialias, "Antialiasing")
-            .on_hover_text("Smooth the picture's edges; slower");
+        normals_section::weld(ui, &mut controls.open.weld, shown.model);
+        switch(
+            ui,
+            &mut controls.side_mut().look.colours,
+            "Model's own colours",
+            "",
+            "Turn off to see a dark or busy model in plain grey",
+        );
+        switch(ui, &mut controls.camera.ortho, "Orthographic", "", "Draw without perspective");
+        switch(ui, &mut controls.settings.antialias, "Antialiasing", "", "Smooth the picture's edges; slower");
     });
 }
 
-fn normals(ui: &mut Ui, controls: &mut Controls, model: Option<&Model>) {
-    heading(ui, "Normals", "S");
-    let smooth = (false, "Smooth".into(), "Normals that blend across faces".into());
-    segmented(ui, &mut controls.faceted, vec![(true, "Faceted".into(), help(&Method::Faceted)), smooth]);
-    let (options, mesh) = (&mut controls.smooth, model.map(|model| model.document.mesh()));
-    let automatic = mesh.map_or(AutoChoice::Creased, AutoChoice::of);
-    let has_stored = mesh.is_some_and(|mesh| mesh.normals.is_some());
-    ui.add_enabled_ui(!controls.faceted, |ui| {
-        drop_down(ui, "Method", &mut options.method, |&method| method != Method::Faceted);
-        let (from_file, usual_crease, remark) = match (options.method, automatic) {
-            (Method::File, _) if has_stored => (true, 180.0, "The normals stored in the file."),
-            (Method::File, _) => (false, AUTO_CREASE, "This file stores no normals, so they are computed."),
-            (Method::Auto, AutoChoice::Stored) => {
-                (true, 180.0, "The file's own normals. Choose a method to recompute them.")
-            }
-            (Method::Auto, AutoChoice::SmoothingGroups) => {
-                (false, 180.0, "Angle weights, in the file's smoothing groups.")
-            }
-            (Method::Auto, AutoChoice::Faceted) => {
-                (false, 0.0, "glTF without normals is flat. Choose a method to smooth it.")
-            }
-            (Method::Auto, _) => (false, AUTO_CREASE, "Angle weights; the file has no vertex normals."),
-            _ => (false, 180.0, ""),
+fn split_view(ui: &mut Ui, controls: &mut Controls) {
+    ui.add_space(6.0);
+    let mut split = controls.divider.is_some();
+    if switch(ui, &mut split, "Split view", "V", "Show two shadings of the model side by side") {
+        controls.toggle_split();
+    }
+    if split {
+        let side = |place, name: &str| {
+            (place, name.to_owned(), format!("The controls below set the {} side", name.to_lowercase()))
         };
-        ui.add_enabled_ui(!from_file, |ui| {
-            let mut crease = options.crease.unwrap_or(usual_crease);
-            if slider(ui, "Crease", &mut crease, 0.0..=180.0, "°", "Edges sharper than this stay hard").changed() {
-                options.crease = Some(crease);
-            }
-        });
-        if !remark.is_empty() {
-            hint(ui, remark);
-        }
-    });
+        segmented(ui, &mut controls.active, vec![side(0, "Left"), side(1, "Right")]);
+    }
 }
 
-fn shading(ui: &mut Ui, settings: &mut Settings) {
+fn shading(ui: &mut Ui, controls: &mut Controls, shown: &Shown) {
     heading(ui, "Shading", "");
-    drop_down(ui, "Show", &mut settings.shading, |_| true);
+    drop_down(ui, "Show", &mut controls.side_mut().look.shading, |_| true);
+    if matches!(controls.side().look.shading, Shading::Uv | Shading::Tangents)
+        && shown.model.is_some_and(|model| model.document.mesh().uvs.is_none())
+    {
+        hint(ui, "The model has no UVs.");
+    }
+    let settings = &mut controls.settings;
     row(ui, "Light", |ui| light_ball(ui, settings))
         .on_hover_text("Drag to move the light, or Ctrl-drag on the model. Double-click to put it back.");
-    ui.horizontal(|ui| {
-        ui.checkbox(&mut settings.wireframe, "Wireframe").on_hover_text("Draw the polygons' edges");
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| super::widgets::key_cap(ui, "W"));
-    });
+    switch(ui, &mut settings.wireframe, "Wireframe", "W", "Draw the polygons' edges");
+    switch(ui, &mut settings.hard_edges, "Hard edges", "H", "Draw the edges across which the normals jump");
 }
 
 /// A ball seen from the camera, with a spot where the light is.
 fn light_ball(ui: &mut Ui, settings: &mut Settings) -> egui::Response {
-    const RADIUS: f32 = 20.0;
+    const RADIUS: f32 = 17.0;
     let (rect, response) = ui.allocate_exact_size(vec2(2.0 * RADIUS, 2.0 * RADIUS), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Light direction"));
     if response.double_clicked() {
@@ -93,17 +85,14 @@ fn light_ball(ui: &mut Ui, settings: &mut Settings) -> egui::Response {
 
 fn vectors(ui: &mut Ui, settings: &mut Settings) {
     heading(ui, "Vectors", "N");
-    segmented(ui, &mut settings.vectors, all_choices());
-    ui.add_enabled_ui(settings.vectors != Vectors::None, |ui| {
+    let mut plain = all_choices();
+    let of_maps = plain.split_off(Vectors::TangentFrame as usize);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        segmented(ui, &mut settings.vectors, plain);
+        segmented(ui, &mut settings.vectors, of_maps);
+    });
+    if settings.vectors != Vectors::None {
         slider(ui, "Length", &mut settings.vector_length, 0.1..=10.0, "×", "How long the vectors are drawn");
-    });
-}
-
-fn normal_map(ui: &mut Ui, settings: &mut Settings) {
-    heading(ui, "Normal map", "M");
-    ui.checkbox(&mut settings.normal_maps, "Apply the map")
-        .on_hover_text("Bend the normals as the material's map says");
-    ui.add_enabled_ui(settings.normal_maps, |ui| {
-        slider(ui, "Strength", &mut settings.map_strength, 0.0..=4.0, "×", "Scales the map's slopes");
-    });
+    }
 }

@@ -1,33 +1,62 @@
 //! What passes between the panels and the application.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::Document;
+use super::Dialog;
 use crate::diagnose::{Diagnosis, Kind, Spot};
 use crate::mesh::{Bounds, Up};
-use crate::normals::{Method, NormalOptions};
+use crate::normals::{Deviation, Method};
 use crate::orient::OrientOptions;
-use crate::render::Drawn;
-use crate::view::{Camera, CameraOptions, Settings, Vectors};
+use crate::render::{Drawn, NormalMap};
+use crate::view::{Camera, CameraOptions, Look, Settings, Vectors};
+use crate::{Document, OpenOptions, Rank};
 
 /// Everything that the panels edit.
 pub struct Controls {
-    pub faceted: bool,
-    /// The normals to use when not faceted.
-    pub smooth: NormalOptions,
+    /// Left and right. Without a divider only the first shows.
+    pub sides: [Side; 2],
+    /// The side that the controls set.
+    pub active: usize,
+    /// Where the right side begins, as a share of the viewport's width.
+    pub divider: Option<f32>,
     pub settings: Settings,
     pub camera: Camera,
+    pub open: OpenOptions,
     pub orient: OrientOptions,
     pub selection: Option<Selection>,
-    /// Show the model as it was read, without the edits.
-    pub show_original: bool,
+    pub ranks_methods: bool,
+    /// Which of the model's normal maps the panel is about.
+    pub map: usize,
+    pub shows_texture: bool,
     pub dialog: Option<Dialog>,
     pub(super) movement: Option<Movement>,
     /// The kind that the `N` key brings back.
     pub(super) last_vectors: Vectors,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Side {
+    pub faceted: bool,
+    /// Its normals are those used when not faceted.
+    pub look: Look,
+    /// Show the model as it was read, without the edits.
+    pub original: bool,
+}
+
+impl Side {
+    /// The look that is drawn.
+    pub fn look(&self) -> Look {
+        Look { normals: if self.faceted { Method::Faceted.into() } else { self.look.normals }, ..self.look }
+    }
+
+    pub fn choose(&mut self, method: Method) {
+        self.faceted = method == Method::Faceted;
+        if !self.faceted {
+            self.look.normals.method = method;
+        }
+    }
 }
 
 /// The finding that is highlighted, and which of its places is in view.
@@ -45,29 +74,53 @@ pub(super) enum Movement {
 }
 
 impl Controls {
-    pub fn new(normals: NormalOptions, settings: Settings, orient: OrientOptions) -> Self {
-        let faceted = normals.method == Method::Faceted;
+    pub fn new(look: Look, settings: Settings, open: OpenOptions, orient: OrientOptions) -> Self {
+        let mut side = Side { look, ..Side::default() };
+        side.choose(Method::Auto);
+        side.choose(look.normals.method);
         Self {
-            faceted,
-            smooth: NormalOptions { method: if faceted { Method::Auto } else { normals.method }, ..normals },
+            sides: [side; 2],
+            active: 0,
+            divider: None,
             settings,
             camera: Camera::new(CameraOptions::default(), Up::Y),
+            open,
             orient,
             selection: None,
-            show_original: false,
+            ranks_methods: false,
+            map: 0,
+            shows_texture: false,
             dialog: None,
             movement: None,
             last_vectors: Vectors::Vertex,
         }
     }
 
-    pub fn normals(&self) -> NormalOptions {
-        if self.faceted { Method::Faceted.into() } else { self.smooth }
+    pub fn side(&self) -> &Side {
+        &self.sides[self.active]
+    }
+
+    pub fn side_mut(&mut self) -> &mut Side {
+        &mut self.sides[self.active]
+    }
+
+    pub fn side_count(&self) -> usize {
+        1 + usize::from(self.divider.is_some())
+    }
+
+    /// The present look goes to the right, with its opposite on the left. Closing keeps the side being set.
+    pub(super) fn toggle_split(&mut self) {
+        let present = *self.side();
+        (self.sides, self.active, self.divider) = match self.divider {
+            Some(_) => ([present; 2], 0, None),
+            None => ([Side { faceted: !present.faceted, ..present }, present], 1, Some(0.5)),
+        };
     }
 
     pub fn reset_for_new_model(&mut self, camera: Camera) {
         (self.camera, self.movement) = (camera, Some(Movement::Frame { at_once: true }));
-        (self.selection, self.show_original) = (None, false);
+        self.selection = None;
+        self.sides.iter_mut().for_each(|side| side.original = false);
     }
 
     pub(super) fn select(&mut self, selection: Option<Selection>) {
@@ -81,54 +134,6 @@ impl Controls {
             self.select(Some(Selection { spot: Some(place.rem_euclid(count as isize) as usize), ..selection }));
         }
     }
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Dialog {
-    Keys,
-    Error(String),
-    /// Stands in where the desktop has no file dialog.
-    TypePath(Purpose, String),
-    /// The typed path exists.
-    Replace(Action),
-    /// The action would drop edits.
-    Unsaved(Action),
-}
-
-/// What a path is chosen for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Open,
-    SaveAs,
-    Export,
-}
-
-impl Purpose {
-    pub fn action(self, path: PathBuf) -> Action {
-        match self {
-            Self::Open => Action::Open(path),
-            Self::SaveAs => Action::SaveAs(path),
-            Self::Export => Action::Export(path),
-        }
-    }
-}
-
-/// What the panels ask of the application.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Action {
-    Choose(Purpose),
-    Open(PathBuf),
-    Fix,
-    Undo,
-    Redo,
-    Save,
-    SaveAs(PathBuf),
-    Export(PathBuf),
-    SaveAnd(Box<Action>),
-    DiscardAnd(Box<Action>),
-    /// The user backed out of choosing a path.
-    Cancel,
-    Quit,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -145,7 +150,11 @@ pub struct Model {
     /// Points whose hull holds all that is drawn.
     pub outline: Vec<Vec3>,
     pub bounds: Bounds,
-    pub has_normal_map: bool,
+    pub maps: Vec<Arc<NormalMap>>,
+    /// Present while the heat map shows.
+    pub deviation: Option<Deviation>,
+    /// Welding is off, and without it no face touches another.
+    pub shares_no_vertices: bool,
     pub warnings: Vec<String>,
     /// How long its normals and buffers took.
     pub seconds: f64,
@@ -165,6 +174,7 @@ pub struct Shown<'a> {
     pub diagnosis: Option<&'a Diagnosis>,
     /// The places of the selected finding.
     pub spots: Option<&'a [Spot]>,
+    pub ranks: Option<&'a [Rank]>,
     pub edits: Edits,
     pub notice: &'a str,
     pub picture: egui::TextureId,

@@ -25,23 +25,29 @@ fn panels(sample: &str) -> Harness<'static, State> {
     let document = Arc::new(Document::open(sample).unwrap());
     let (mesh, diagnosis) = (document.mesh().clone(), document.diagnose(Default::default()));
     let spots = diagnosis.findings.first().map_or(Vec::new(), |finding| diagnose::spots(document.surface(), finding));
+    let images = mesh.materials.iter().filter_map(|material| Some(&material.normal_map.as_ref()?.image));
+    let maps = images.map(|image| Arc::new(crate::render::NormalMap::new(&mesh, image, image.pixels().unwrap())));
+    let ranks = document.compare(Method::reference_for(&mesh), Default::default());
     let model = Model {
         document,
         triangles: mesh.polygons.triangle_count(),
         outline: mesh.positions.to_vec(),
         bounds: mesh.bounds(),
-        has_normal_map: !mesh.materials.is_empty(),
+        maps: maps.collect(),
+        deviation: None,
+        shares_no_vertices: false,
         warnings: Vec::new(),
         seconds: 0.0,
     };
-    let controls = Controls::new(Default::default(), Settings::default(), Default::default());
+    let controls = Controls::new(Default::default(), Settings::default(), Default::default(), Default::default());
     let state = State { controls, model, diagnosis, spots, edits: Edits::default(), actions: Vec::new() };
-    let pass = |ui: &mut Ui, state: &mut State| {
+    let pass = move |ui: &mut Ui, state: &mut State| {
         let spots = state.controls.selection.map(|_| state.spots.as_slice());
         let shown = Shown {
             model: Some(&state.model),
             diagnosis: Some(&state.diagnosis),
             spots,
+            ranks: Some(&ranks),
             edits: state.edits,
             ..Shown::default()
         };
@@ -71,12 +77,12 @@ fn the_panel_chooses_normals() {
     click(&mut harness, "Max");
     harness.get_by_role_and_label(Role::Slider, "Crease").set_value_accesskit(45.0);
     harness.run();
-    let chosen = harness.state().controls.normals();
+    let chosen = harness.state().controls.side().look().normals;
     assert_eq!((chosen.method, chosen.crease), (Method::Max, Some(45.0)));
     click(&mut harness, "Faceted");
-    assert_eq!(harness.state().controls.normals().method, Method::Faceted);
+    assert_eq!(harness.state().controls.side().look().normals.method, Method::Faceted);
     press(&mut harness, Key::S);
-    assert_eq!(harness.state().controls.normals(), chosen);
+    assert_eq!(harness.state().controls.side().look().normals, chosen);
 }
 
 #[test]
@@ -85,7 +91,8 @@ fn the_panel_and_the_keys_set_the_picture() {
     for label in ["Show", "Orientation", "Back", "Corner", "Wireframe", "Apply the map"] {
         click(&mut harness, label);
     }
-    let Settings { shading, cull, vectors, wireframe, normal_maps, .. } = harness.state().controls.settings;
+    let Settings { cull, vectors, wireframe, .. } = harness.state().controls.settings;
+    let crate::view::Look { shading, normal_maps, .. } = harness.state().controls.side().look;
     assert_eq!(
         (shading, cull, vectors, wireframe, normal_maps),
         (Shading::Orientation, Cull::Back, Vectors::Corner, true, false)
@@ -143,7 +150,7 @@ fn buttons_and_shortcuts_become_actions() {
         Action::Choose(Purpose::SaveAs),
     ];
     assert_eq!(harness.state().actions, expected);
-    assert!(!harness.state().controls.faceted);
+    assert!(!harness.state().controls.side().faceted);
 }
 
 #[test]
@@ -158,4 +165,36 @@ fn unsaved_edits_are_dropped_only_on_request() {
         click(&mut harness, label);
         assert_eq!((&harness.state().actions, &harness.state().controls.dialog), (&vec![expected], &None));
     }
+}
+
+#[test]
+fn each_side_of_the_split_view_has_its_own_method() {
+    let mut harness = panels("sample:torus");
+    for label in ["Split view", "Rank all methods", "Area-angle", "Left", "Heat map of the error"] {
+        click(&mut harness, label);
+    }
+    let looks = harness.state().controls.sides.map(|side| (side.look().normals.method, side.look().shading));
+    assert_eq!(looks, [(Method::Faceted, Shading::Deviation), (Method::AreaAngle, Shading::Diffuse)]);
+    let grip = harness.get_by_label("Divider").rect().center();
+    for step in [Harness::hover_at, Harness::drag_at] {
+        step(&harness, grip);
+        harness.run();
+    }
+    harness.hover_at(grip + egui::vec2(200.0, 0.0));
+    harness.run();
+    assert!((harness.state().controls.divider.unwrap() - 0.75).abs() < 0.02);
+}
+
+#[test]
+fn the_map_section_gives_a_verdict_repairs_and_the_vector_under_the_cursor() {
+    let mut harness = panels("sample:bumpy-box");
+    harness.get_by_label_contains("OpenGL (green up)");
+    for label in ["Flip green", "Texture panel"] {
+        click(&mut harness, label);
+    }
+    assert!(matches!(harness.state().actions[..], [Action::ConvertMap(conversion)] if conversion.flip_green));
+    harness.hover_at(harness.get_by_label("The normal map").rect().lerp_inside(egui::vec2(0.5, 0.37)));
+    harness.run();
+    // Half way up the dome, whose radius is 0.26 of the image.
+    harness.get_by_label_contains(", +0.50, +0.8");
 }

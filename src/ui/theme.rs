@@ -14,9 +14,9 @@ pub fn color([red, green, blue]: Rgb) -> Color32 {
 pub fn apply_theme(context: &Context) {
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
-        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(7.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
+        style.spacing.interact_size.y = 20.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         visuals.panel_fill = Color32::from_rgb(35, 38, 45);

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, PointerButton, Rect, Response, Role, Sense, 
 use glam::DVec2;
 
 use super::state::Movement;
-use super::{Controls, Model, Shown, axes, legend, markers, theme};
+use super::{Controls, Model, Shown, axes, divider, legend, markers, theme};
 use crate::diagnose::{Kind, Spot};
 use crate::mesh::Bounds;
 use crate::view::{Camera, palette};
@@ -31,7 +31,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown) -> Rect {
     ui.painter().image(shown.picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     markers::show(ui, rect, controls, model, shown.spots.unwrap_or_default());
     axes::show(ui, rect, controls);
-    legend::show(ui, rect, &controls.settings, shown);
+    legend::show(ui, rect, controls, shown);
+    divider::show(ui, rect, controls);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect_filled(rect, 0.0, Color32::from_black_alpha(150));
         ui.painter().text(

@@ -9,7 +9,7 @@ const LABEL_WIDTH: f32 = 58.0;
 
 /// A value's name on the command line, capitalised.
 pub fn name(value: &impl ValueEnum) -> String {
-    let mut name = value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+    let mut name = crate::options::name_of(value).replace("mikktspace", "MikkTSpace").replace("uv", "UV");
     name[..1].make_ascii_uppercase();
     name
 }
@@ -91,7 +91,7 @@ pub fn slider(
 ) -> Response {
     let control = |ui: &mut Ui| {
         ui.spacing_mut().slider_width = ui.available_width() - 58.0;
-        let decimals = if *range.end() > 20.0 { 0 } else { 1 };
+        let decimals = if *range.end() <= 1.0 { 2 } else { usize::from(*range.end() <= 20.0 || *range.start() > 0.0) };
         let slider = Slider::new(value, range.clone()).clamping(egui::SliderClamping::Edits);
         ui.add(slider.logarithmic(*range.start() > 0.0).fixed_decimals(decimals).suffix(unit))
     };
@@ -101,4 +101,32 @@ pub fn slider(
 /// A remark in small type.
 pub fn hint(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(11.5).weak());
+}
+
+pub fn whole_slider<T: egui::emath::Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    range: RangeInclusive<T>,
+    tooltip: &str,
+) {
+    let control = |ui: &mut Ui| {
+        ui.spacing_mut().slider_width = ui.available_width() - 58.0;
+        ui.add(
+            Slider::new(value, range.clone())
+                .logarithmic(range.end().to_f64() > 64.0)
+                .clamping(egui::SliderClamping::Edits),
+        )
+    };
+    row(ui, label, control).on_hover_text(tooltip);
+}
+
+/// A check box with its key. Returns whether it was changed.
+pub fn switch(ui: &mut Ui, value: &mut bool, label: &str, key: &str, tooltip: &str) -> bool {
+    let line = ui.horizontal(|ui| {
+        let changed = ui.checkbox(value, label).on_hover_text(tooltip).changed();
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| key_cap(ui, key));
+        changed
+    });
+    line.inner
 }

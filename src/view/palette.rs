@@ -11,6 +11,10 @@ pub const VERTEX_VECTOR: Rgb = [30, 190, 235];
 pub const FACE_VECTOR: Rgb = [70, 205, 90];
 pub const CORNER_VECTOR: Rgb = [175, 120, 255];
 pub const HIGHLIGHT: Rgb = [255, 225, 70];
+pub const MAPPED_VECTOR: Rgb = [250, 130, 210];
+pub const HARD_EDGE: Rgb = [255, 150, 30];
+/// The heat map, from no error to the most. Its lightness rises throughout, and it has no red.
+pub const HEAT: [Rgb; 4] = [[62, 42, 128], [40, 125, 175], [70, 195, 130], [250, 232, 60]];
 /// The x, y and z axes. X is orange so that red keeps its one meaning.
 pub const AXES: [Rgb; 3] = [[240, 150, 70], [120, 200, 100], [95, 155, 250]];
 
@@ -23,4 +27,22 @@ pub const FOR_SHADERS: &[(&str, Rgb)] = &[
     ("FACE_VECTOR", FACE_VECTOR),
     ("CORNER_VECTOR", CORNER_VECTOR),
     ("HIGHLIGHT", HIGHLIGHT),
+    ("MAPPED_VECTOR", MAPPED_VECTOR),
+    ("HARD_EDGE", HARD_EDGE),
+    ("TANGENT", AXES[0]),
+    ("BITANGENT", AXES[1]),
+    ("NORMAL", AXES[2]),
+    ("HEAT_0", HEAT[0]),
+    ("HEAT_1", HEAT[1]),
+    ("HEAT_2", HEAT[2]),
+    ("HEAT_3", HEAT[3]),
 ];
+
+/// The heat map's colour at a share of its range.
+pub fn heat(share: f32) -> Rgb {
+    let step = share.clamp(0.0, 1.0) * 3.0;
+    let low = (step as usize).min(2);
+    std::array::from_fn(|k| {
+        (f32::from(HEAT[low][k]) + (f32::from(HEAT[low + 1][k]) - f32::from(HEAT[low][k])) * (step - low as f32)) as u8
+    })
+}

@@ -7,17 +7,6 @@ use super::palette;
 use crate::options::{number_in, on_or_off};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, ValueEnum)]
-pub enum Shading {
-    /// Lambert light on the model's own colours
-    #[default]
-    Diffuse,
-    /// The shading normal's x, y and z as red, green and blue
-    Normals,
-    /// Front faces blue and back faces red, whatever the material
-    Orientation,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, ValueEnum)]
 pub enum Cull {
     /// Draw both sides, the back in red
     #[default]
@@ -39,14 +28,15 @@ pub enum Vectors {
     Face,
     /// The shading normal at each corner, drawn just inside its face
     Corner,
+    /// The tangent, bitangent and normal at each corner
+    TangentFrame,
+    /// The normal that the normal map gives, at points across the faces
+    Mapped,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Args)]
 #[command(next_help_heading = "Picture")]
 pub struct Settings {
-    /// What the surface's colour shows
-    #[arg(long, value_enum, default_value_t)]
-    pub shading: Shading,
     /// Which side of the faces is dropped
     #[arg(long, value_enum, default_value_t)]
     pub cull: Cull,
@@ -59,12 +49,12 @@ pub struct Settings {
     /// Draw the polygons' edges
     #[arg(long)]
     pub wireframe: bool,
-    /// Whether normal maps are applied
-    #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set, value_parser = on_or_off)]
-    pub normal_maps: bool,
-    /// Scales the normal maps' slopes
-    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = number_in(0.0, 10.0))]
-    pub map_strength: f32,
+    /// Draw the edges across which the normals jump
+    #[arg(long)]
+    pub hard_edges: bool,
+    /// The angle at the top of the `deviation` heat map [default: to suit the model]
+    #[arg(long, value_name = "DEG", value_parser = number_in(0.001, 180.0))]
+    pub deviation_range: Option<f32>,
     /// Direction towards one fixed light, in file axes [default: it follows the camera]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = direction)]
     pub light: Option<Vec3>,

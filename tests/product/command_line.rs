@@ -34,7 +34,7 @@ fn timings_end_standard_error_with_the_stages_that_ran() {
 
 #[test]
 fn only_the_inverted_sample_has_errors() {
-    for sample in normalscope::sources::Sample::ALL {
+    for sample in normalscope::samples::Sample::ALL {
         Folder::new().run(&format!("check sample:{}", sample.name)).exits(i32::from(sample.name == "inverted"));
     }
 }

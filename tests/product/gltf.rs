@@ -357,3 +357,41 @@ fn bad_gltf_is_refused_with_the_place_and_the_cause() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_part_in_another_node_does_not_turn_with_its_case() {
+    let mut gltf = Gltf::of(&block().inside_out());
+    let outward = gltf.indices(&block().faces.concat());
+    gltf.json["meshes"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": outward }] }));
+    let document = open("a.glb", gltf.with_nodes(json!([{ "mesh": 0, "scale": [3, 3, 3] }, { "mesh": 1 }])).glb());
+    assert_eq!(document.diagnose(Default::default()).repair.reversed, Vec::from_iter(0..12));
+}
+
+#[test]
+fn morph_offsets_turn_with_their_normals_even_if_the_first_instance_is_hidden() {
+    let file = |side: f64| {
+        let mut gltf = with_normals(&block(), |point| point.normalize() * side);
+        let offsets = gltf.accessor(&floats([DVec3::new(0.1, 0.2, 0.3) * side; 8]), gltf.json["accessors"][0].clone());
+        gltf.primitive()["targets"] = json!([{ "NORMAL": offsets }]);
+        gltf.with_nodes(json!([{ "mesh": 0, "scale": [0, 0, 0] }, { "mesh": 0 }])).glb()
+    };
+    assert!(fixed("a.glb", file(-1.0)) == file(1.0));
+}
+
+#[test]
+fn meshes_take_only_their_own_part_of_a_shared_pool() {
+    let file = |wrong: usize| {
+        let all = (0..40).map(|k| block().moved(2.0 * f64::from(k), 0.0, 0.0)).fold(Shape::default(), Shape::and);
+        let side = |point: DVec3| if (point.x / 2.0).round() as usize == wrong { -1.0 } else { 1.0 };
+        let mut gltf =
+            with_normals(&all, |point| point.with_x(point.x - 2.0 * (point.x / 2.0).round()).normalize() * side(point));
+        let mesh = |faces: &[Vec<u32>]| json!({ "primitives": [{ "attributes": { "POSITION": 0, "NORMAL": 2 }, "indices": gltf.indices(&faces.concat()) }] });
+        gltf.json["meshes"] = all.faces.chunks(12).map(mesh).collect();
+        gltf.with_nodes((0..40).map(|mesh| json!({ "mesh": mesh })).collect()).glb()
+    };
+    assert_eq!(open("a.glb", file(7)).vertex_count(), 8 * 40);
+    assert!(fixed("a.glb", file(7)) == file(99));
+}

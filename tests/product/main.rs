@@ -1,6 +1,8 @@
 //! Tests of the library, the executable and the window, from outside. They share one binary, which links once.
 
 mod command_line;
+mod comparing;
+mod normal_maps;
 mod exporting;
 mod gltf;
 mod normals;

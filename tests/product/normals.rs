@@ -1,7 +1,7 @@
 //! Normals against their formulas, evaluated plainly in double precision.
 
 use normalscope::glam::{DQuat, DVec3};
-use normalscope::mesh::Mesh;
+use normalscope::mesh::{Attribute, Mesh};
 use normalscope::normals::{Method, NormalOptions, normals};
 use normalscope::topology::{Weld, weld};
 use proptest::prelude::*;
@@ -9,7 +9,8 @@ use proptest::prelude::*;
 use crate::support::shapes::{Shape, blob, cube, noise, sheet, sphere};
 use crate::support::{open, seeded};
 
-const WEIGHTED: [Method; 4] = [Method::Uniform, Method::Area, Method::Angle, Method::Max];
+const WEIGHTED: [Method; 5] = [Method::Uniform, Method::Area, Method::Angle, Method::Max, Method::AreaAngle];
+const OTHERS: [Method; 4] = [Method::Faceted, Method::Ring, Method::TangentEdge, Method::TangentArea];
 
 /// Each corner's vertex and normal.
 pub fn corner_normals(mesh: &Mesh, options: impl Into<NormalOptions>, how: Weld) -> Vec<(usize, DVec3)> {
@@ -44,6 +45,7 @@ fn by_formula(shape: &Shape, method: Method) -> Vec<DVec3> {
                 Method::Uniform => a.cross(b).normalize(),
                 Method::Area => a.cross(b),
                 Method::Angle => a.cross(b).normalize() * a.angle_between(b),
+Method::AreaAngle => a.cross(b) * a.angle_between(b),
                 _ => a.cross(b) / (a.length_squared() * b.length_squared()),
             };
         }
@@ -51,8 +53,91 @@ fn by_formula(shape: &Shape, method: Method) -> Vec<DVec3> {
     sums.into_iter().map(DVec3::normalize).collect()
 }
 
+/// The edges a and b of every corner at a vertex.
+fn wedges(shape: &Shape, vertex: usize) -> Vec<[DVec3; 2]> {
+    let of_face = |face: &Vec<u32>| {
+        let k = face.iter().position(|&other| other as usize == vertex)?;
+        Some([1, face.len() - 1].map(|step| shape.points[face[(k + step) % face.len()] as usize] - shape.points[vertex]))
+    };
+    shape.faces.iter().filter_map(of_face).collect()
+}
+
+fn ring_by_formula(shape: &Shape, vertex: usize, rings: u8) -> DVec3 {
+    let (mut reached, mut faces) = (vec![vertex as u32], Vec::new());
+    for _ in 0..rings {
+        faces = (0..shape.faces.len()).filter(|&face| shape.faces[face].iter().any(|v| reached.contains(v))).collect();
+        reached = faces.iter().flat_map(|&face| shape.faces[face].clone()).collect();
+    }
+    let vectors = shape.face_vectors();
+    faces.iter().map(|&face| vectors[face]).sum::<DVec3>().normalize()
+}
+
+fn from_tangent_by_formula(wedges: &[[DVec3; 2]], t: DVec3, method: Method) -> DVec3 {
+    let ring_area: f64 = wedges.iter().map(|[a, b]| a.cross(*b).length()).sum();
+    let term = |&[a, b]: &[DVec3; 2]| {
+        let term = match method {
+            Method::TangentEdge => a.cross(t) / (a.length_squared() * t.length_squared()),
+            _ => (a.cross(b).length() / ring_area) * ((a + b) / (a + b).length_squared()).cross(t),
+        };
+        if term.dot(a.cross(b)) < 0.0 { -term } else { term }
+    };
+    wedges.iter().map(term).sum::<DVec3>().normalize()
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
+
+    #[test]
+    fn ring_sums_every_face_within_reach(seed: u64, rings in 1..4u8) {
+        let shape = blob(7, seed);
+        let expected: Vec<_> = (0..shape.points.len()).map(|vertex| ring_by_formula(&shape, vertex, rings)).collect();
+        for (vertex, normal) in of(&shape, NormalOptions { rings, ..Method::Ring.into() }) {
+            prop_assert!(normal.distance(expected[vertex]) < 1e-4);
+        }
+    }
+
+    #[test]
+    fn tangent_methods_follow_their_formulas(seed: u64) {
+        let shape = sphere(7, 0.5, seed);
+        let (mut with_tangents, by_angle) = (shape.mesh(), by_formula(&shape, Method::Angle));
+        let exact: Vec<_> = shape.points.iter().map(|point| point.cross(DVec3::new(1.0, 2.0, 3.0)).normalize()).collect();
+        with_tangents.tangents = Some(Attribute::per_vertex(exact.iter().map(|t| t.as_vec3().extend(1.0)).collect()));
+        for method in [Method::TangentEdge, Method::TangentArea] {
+            for (vertex, normal) in corner_normals(&with_tangents, method, Weld::Auto) {
+                prop_assert!(normal.distance(from_tangent_by_formula(&wedges(&shape, vertex), exact[vertex], method)) < 1e-4);
+            }
+            for (vertex, normal) in of(&shape, method) {
+                let ring = wedges(&shape, vertex);
+                let longest = ring.iter().map(|[a, _]| *a).max_by(|x, y| x.length().total_cmp(&y.length())).unwrap();
+                prop_assert!(normal.distance(from_tangent_by_formula(&ring, longest.reject_from(by_angle[vertex]), method)) < 1e-4);
+            }
+        }
+    }
+
+    #[test]
+    fn the_order_of_faces_and_corners_does_not_matter(seed: u64) {
+        let shape = blob(6, seed);
+        let mut shuffled = shape.clone();
+        shuffled.faces.sort_by_key(|face| noise(seed, face.iter().product::<u32>() as usize).to_bits());
+        shuffled.faces.iter_mut().for_each(|face| face.rotate_left(1));
+        for method in Method::COMPARED.into_iter().filter(|&method| method != Method::Faceted && method.suits(&shape.mesh())) {
+            let expected: std::collections::HashMap<_, _> = of(&shape, method).into_iter().collect();
+            prop_assert!(of(&shuffled, method).iter().all(|(vertex, normal)| normal.distance(expected[vertex]) < 1e-4), "{method:?}");
+        }
+    }
+
+    #[test]
+    fn gradient_is_the_central_difference_on_diamonds(seed: u64) {
+        let height = |x: u32, z: u32| noise(seed, (x * 9 + z) as usize);
+        let points = (0..81).map(|k| DVec3::new(0.5 * f64::from(k / 9), height(k / 9, k % 9), 2.0 * f64::from(k % 9))).collect();
+        let centres = (0..81u32).filter(|k| k % 2 == 0 && (1..8).contains(&(k / 9)) && (1..8).contains(&(k % 9)));
+        let faces = centres.flat_map(|k| [[k + 1, k + 9], [k + 9, k - 1], [k - 1, k - 9], [k - 9, k + 1]].map(|[a, b]| vec![k, a, b]));
+        for (vertex, normal) in of(&Shape { points, faces: faces.collect() }, Method::Gradient).into_iter().filter(|(k, _)| k % 2 == 0) {
+            let (x, z) = (vertex as u32 / 9, vertex as u32 % 9);
+            let expected = DVec3::new(height(x - 1, z) - height(x + 1, z), 1.0, (height(x, z - 1) - height(x, z + 1)) / 4.0);
+            prop_assert!(normal.distance(expected.normalize()) < 1e-5);
+        }
+    }
 
     #[test]
     fn weighted_methods_follow_their_formulas(seed: u64) {
@@ -75,7 +160,7 @@ proptest! {
     fn normals_turn_with_the_model_and_ignore_its_scale(seed: u64, exponent in -15..15) {
         let (shape, turn) = (blob(6, seed), DQuat::from_scaled_axis(DVec3::new(noise(seed, 1), 1.0, noise(seed, 2))));
         let moved = shape.clone().map(|point| turn * point * 10f64.powi(exponent));
-        for method in WEIGHTED.into_iter().chain([Method::Faceted]) {
+        for method in WEIGHTED.into_iter().chain(OTHERS) {
             for ((_, before), (_, after)) in of(&shape, method).into_iter().zip(of(&moved, method)) {
                 prop_assert!((turn * before).distance(after) < 1e-3, "{method:?}");
             }
@@ -88,7 +173,7 @@ proptest! {
         faces in prop::collection::vec(prop::collection::vec(0..6u32, 0..7), 1..12),
     ) {
         let shape = Shape { points: points.into_iter().map(DVec3::from).collect(), faces };
-        for method in WEIGHTED.into_iter().chain([Method::Faceted, Method::Auto, Method::File]) {
+        for method in Method::COMPARED.into_iter().chain([Method::Auto]) {
             for options in [method.into(), creased(method, 20.0)] {
                 prop_assert!(of(&shape, options).iter().all(|(_, normal)| (normal.length() - 1.0).abs() < 1e-5), "{options:?}");
             }
@@ -188,4 +273,16 @@ fn the_number_of_threads_changes_no_bit() {
             .install(|| corner_normals(&mesh, Method::Auto, Weld::Auto))
     };
     assert!(on(1) == on(5));
+}
+
+#[test]
+fn creases_and_smoothing_groups_apply_to_every_smooth_method() {
+    let roof = open("a.obj", "v 0 0 0\nv 0 0 1\nv 1 1 0\nv 1 1 1\nv 2 0 0\nv 2 0 1\ns 1\nf 1 2 4 3\ns 2\nf 3 4 6 5\n");
+    for method in WEIGHTED.into_iter().chain([Method::Ring, Method::TangentEdge, Method::TangentArea, Method::Gradient]) {
+        let faceted = corner_normals(roof.mesh(), Method::Faceted, Weld::Auto);
+        for options in [creased(method, 45.0), NormalOptions { smoothing_groups: true, ..method.into() }] {
+            let found = corner_normals(roof.mesh(), options, Weld::Auto);
+            assert!(found.iter().zip(&faceted).all(|(a, b)| a.1.distance(b.1) < 1e-5), "{options:?}");
+        }
+    }
 }

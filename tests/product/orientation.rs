@@ -202,3 +202,44 @@ fn scale_distance_and_threads_change_nothing() {
         assert_eq!(on(3, &changed), expected);
     }
 }
+
+#[test]
+fn a_room_stays_whatever_stands_in_it() {
+    let walls = || cube(10.0).without(1).inside_out();
+    for object in [cube(0.05), cube(4.0).map(|point| point * DVec3::new(1.0, 1.0, 0.005)).moved(0.0, 0.0, -4.9)] {
+        assert_restored(&walls().and(object), &[0.0]);
+    }
+    for damage in [vec![5, 6, 7, 8, 9, 10], vec![5, 8], vec![1, 3]] {
+        assert_eq!(inverted(&room().reversing(&damage)), damage);
+    }
+    let ground = sheet(1, 1, |u, v| DVec3::new(1.5 * u - 0.75, 1.5 * v - 0.75, -0.5));
+    assert_restored(&ground.and(cube(1.0)), &[0.0]);
+}
+
+#[test]
+fn two_sides_with_different_diagonals_are_left_alone() {
+    let other_diagonal = |mut shape: Shape| {
+        shape.faces.iter_mut().for_each(|face| face.rotate_left(1));
+        shape.inside_out().triangulated()
+    };
+    for shape in [cube(1.0), sheet(6, 6, |u, v| DVec3::new(u, v, (3.0 * u).sin()))] {
+        let both = shape.clone().triangulated().and(other_diagonal(shape));
+        assert!(inverted(&both).is_empty() && kinds(&both).iter().any(|(kind, _)| *kind == Kind::TwoSidedFaces));
+    }
+}
+
+#[test]
+fn each_layer_of_a_shared_wall_turns_with_its_own_solid() {
+    let pair = cube(1.0).and(cube(1.0).moved(1.0, 0.0, 0.0));
+    for damage in [0..6, 6..12, 0..12].map(Vec::from_iter) {
+        assert_eq!(inverted(&pair.clone().reversing(&damage)), damage);
+    }
+}
+
+#[test]
+fn a_cavity_outlasts_overlap_and_heavy_damage() {
+    let overlapping = cube(2.0).moved(-0.8, 0.0, 0.0).and(cube(2.0).moved(0.8, 0.1, 0.1)).and(cube(0.8).inside_out());
+    assert_restored(&overlapping, &[0.0]);
+    assert_eq!(inverted(&cube(2.0).and(cube(1.0).inside_out()).reversing(&[0, 1, 2, 3])), [0, 1, 2, 3]);
+    assert_restored(&onion(2, 1), &[0.6; 6]);
+}

@@ -161,10 +161,16 @@ fn ply_keeps_unknown_data_and_moves_uvs_with_their_corners() {
     let file = |face: &str| {
         let header = "ply\r\nformat ascii 1.0\r\nelement note 1\r\nproperty list uchar float numbers\r\nelement vertex 4\r\nproperty float x\r\n\
             property float y\r\nproperty float z\r\nelement face 4\r\nproperty int flags\r\nproperty list uchar int vertex_index\r\n\
-            property list uchar float texcoord\r\nend_header\r\n2 1.5 2.5\r\n";
-        format!("{header}{}9 3 0 1 3 0\r\n{face}\r\n9 3 1 2 3 0\r\n9 3 2 0 3 0\r\n", TETRAHEDRON.replace("v ", ""))
+            property list uchar float texcoord\r\nproperty list uchar int color\r\nend_header\r\n2 1.5 2.5\r\n";
+        format!(
+            "{header}{}9 3 0 1 3 0 0\r\n{face}\r\n9 3 1 2 3 0 0\r\n9 3 2 0 3 0 0\r\n",
+            TETRAHEDRON.replace("v ", "")
+        )
     };
-    assert_eq!(fixed_text("a.ply", &file("5 3 0  1 2 6 0 0 .1 .2 .3 .4")), file("5 3 0  2 1 6 0 0 .3 .4 .1 .2"));
+    assert_eq!(
+        fixed_text("a.ply", &file("5 3 0  1 2 6 0 0 .1 .2 .3 .4 3 7 8 9")),
+        file("5 3 0  2 1 6 0 0 .3 .4 .1 .2 3 7 9 8")
+    );
 }
 
 #[test]
@@ -226,4 +232,14 @@ fn saving_in_place_keeps_permissions_and_links() {
         (folder.read("a.obj"), real.metadata().unwrap().permissions().mode() & 0o777),
         (cube(1.0).obj().into_bytes(), 0o640)
     );
+}
+
+#[test]
+fn an_obj_saved_elsewhere_still_has_its_materials() {
+    let folder = Folder::new();
+    folder.write("in/a.mtl", "newmtl m\nmap_Kd maps/t.png\n");
+    crate::pictures::dome().save(folder.write("in/maps/t.png", "")).unwrap();
+    let document = folder.open("in/a.obj", format!("mtllib a.mtl\nusemtl m\n{}", cube(1.0).inside_out().obj()));
+    repair(&document, &folder.path("b.obj")).unwrap();
+    assert!(Document::open(folder.path("b.obj")).unwrap().mesh().materials[0].texture.is_some());
 }

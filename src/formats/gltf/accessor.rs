@@ -167,6 +167,32 @@ impl<'a> Accessor<'a> {
         read().map_err(within(format!("accessors[{number}]")))
     }
 
+    /// Like [`Self::read`], for some of the elements only. They are numbered from 0.
+    pub fn read_window(package: &'a Package, index: &Value, width: usize, window: Range<usize>) -> Outcome<Self> {
+        let (mut layout, (number, json)) = (Layout::of(package, index)?, package.json.lookup("accessors", index)?);
+        if window.end > layout.count {
+            return Err(Fault::new(format!(
+                "accessors[{number}] has {} elements, and {} are needed",
+                layout.count, window.end
+            )));
+        }
+        let bytes = window.start * layout.stride
+            ..window.end.checked_sub(1).map_or(0, |last| last * layout.stride + layout.element_size());
+        layout.count = window.len();
+        if let Some((buffer, range)) =
+            layout.place.clone().filter(|_| json["sparse"].is_null() && layout.width >= width)
+        {
+            return Self::load(
+                package,
+                Layout {
+                    place: Some((buffer, range.start + bytes.start as u64..range.start + bytes.end as u64)),
+                    ..layout
+                },
+            );
+        }
+        Ok(Self { bytes: Self::read(package, index, width)?.bytes[bytes].to_vec().into(), layout })
+    }
+
     fn load(package: &'a Package, layout: Layout) -> Outcome<Self> {
         let bytes = match layout.place.clone() {
             Some((buffer, range)) => package.bytes(buffer, range)?,
@@ -199,6 +225,11 @@ impl<'a> Accessor<'a> {
     #[inline]
     pub fn element(&self, index: usize) -> &[u8] {
         &self.bytes[index * self.layout.stride..][..self.layout.element_size()]
+    }
+
+    /// One component as it is stored, without normalising.
+    pub fn stored(&self, index: usize, component: usize) -> f64 {
+        self.layout.component.decode(&self.element(index)[component * self.layout.component.size()..])
     }
 
     /// The first `N` components of an element.

@@ -20,6 +20,13 @@ pub const FLIP_V: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
 
 /// A material's colour factor and colour texture.
 fn base_color(material: &Value) -> (&Value, &Value) {
+    // Signs and screens are black with a picture that glows.
+    let is_black = material["pbrMetallicRoughness"]["baseColorFactor"]
+        .numbers()
+        .is_some_and(|[red, green, blue, _]| red + green + blue == 0.0);
+    if is_black && material["emissiveTexture"].is_object() {
+        return (&Value::Null, &material["emissiveTexture"]);
+    }
     match &material["extensions"]["KHR_materials_pbrSpecularGlossiness"] {
         Value::Null => (
             &material["pbrMetallicRoughness"]["baseColorFactor"],
@@ -65,7 +72,7 @@ impl Reader<'_> {
             alpha_cutoff: match json["alphaMode"].as_str() {
                 Some("MASK") => json["alphaCutoff"].as_f64().unwrap_or(0.5) as f32,
                 // Glass must stay in view to be checked, so only what is all but clear is cut out.
-                Some("BLEND") => 0.1,
+                Some("BLEND") if json["doubleSided"] == true => 0.1,
                 _ => 0.0,
             },
         }

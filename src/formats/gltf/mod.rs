@@ -6,6 +6,7 @@ mod accessor;
 mod compression;
 mod json;
 mod materials;
+mod new_normals;
 mod package;
 mod patch;
 mod primitives;

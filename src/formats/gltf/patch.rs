@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::accessor::{Accessor, Component, Layout};
 use super::json::{Json, push};
 use super::package::Package;
-use super::primitives::{self, Primitive, TRIANGLES};
+use super::primitives::{self, Group, Primitive, TRIANGLES};
 use crate::error::Outcome;
 use crate::formats::assembly::edits_by_part;
 use crate::formats::splices::Splices;
@@ -25,28 +25,32 @@ struct Change {
 }
 
 /// A primitive, and the path within it to an accessor's index.
-type User = (usize, usize, &'static str);
+type User = (usize, usize, String);
 
 /// Returns the changes to each of the file's own buffers. All others are made to the package itself.
 pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMap<usize, Splices>> {
+    if let Some(normals) = &edit.all_normals {
+        return super::new_normals::apply(package, mesh, edit, normals).map(|()| BTreeMap::new());
+    }
     let groups = primitives::groups(package)?.0;
     let mut wishes: BTreeMap<usize, Vec<(User, Change)>> = BTreeMap::new();
     for (group, edit) in edits_by_part(mesh, edit).into_iter().map(|(part, edit)| (&groups[part], edit)) {
-        let normals = &group.primitives[0].json["attributes"]["NORMAL"];
-        let normal_change = (!edit.normals.is_empty()).then(|| new_normals(package, normals, &edit)).transpose()?;
+        let normal_changes = if edit.normals.is_empty() { Vec::new() } else { new_normals(package, group, &edit)? };
         let mut first = 0;
         for primitive in &group.primitives {
             let faces = first..first + primitive.triangle_count();
             let reversed: Vec<usize> =
                 edit.reversed_in(faces.clone()).iter().map(|&face| face as usize - first).collect();
-            let mut wish = |index: &Value, path, change| {
+            let mut wish = |index: &Value, path: &str, change| {
                 wishes
                     .entry(index.whole().unwrap_or(0) as usize)
                     .or_default()
-                    .push(((group.mesh, primitive.number, path), change))
+                    .push(((group.mesh, primitive.number, path.to_owned()), change))
             };
-            if let Some(change) = &normal_change {
-                wish(normals, "/attributes/NORMAL", change.clone());
+            for (path, index, change) in
+                normal_changes.iter().filter(|(path, index, _)| primitive.json.pointer(path) == Some(index))
+            {
+                wish(index, path, change.clone());
             }
             match &primitive.json["indices"] {
                 _ if reversed.is_empty() => {}
@@ -59,15 +63,21 @@ pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMa
         }
     }
     let (uses, aliased, mut splices) = (count_uses(&package.json), aliased(package), BTreeMap::new());
+    let has_own_window = separate_windows(&groups);
     for (accessor, wishes) in wishes {
-        let unanimous =
+        let is_unshared =
             uses.get(&(accessor as u64)) == Some(&wishes.len()) && wishes.iter().all(|wish| wish.1 == wishes[0].1);
+        let unanimous =
+            is_unshared || wishes.iter().all(|wish| wish.0.2 != "/indices" && has_own_window(wish.0.0, wish.0.1));
         let layout = Layout::of(package, &accessor.into())?;
         let is_plain = !aliased[accessor] && package.json["accessors"][accessor]["sparse"].is_null();
         match layout.place.clone().filter(|_| unanimous && is_plain) {
             Some((buffer, range)) => {
-                let (change, size) = (&wishes[0].1, layout.element_size());
-                for (&element, bytes) in change.elements.iter().zip(change.bytes.chunks(size)) {
+                let (size, changes) =
+                    (layout.element_size(), wishes.chunk_by(|a, b| a.1 == b.1).map(|alike| &alike[0].1));
+                for (&element, bytes) in
+                    changes.flat_map(|change| change.elements.iter().zip(change.bytes.chunks(size)))
+                {
                     let start = range.start + u64::from(element) * layout.stride as u64;
                     match package.buffers.get(buffer) {
                         Some(_) => splices
@@ -88,7 +98,7 @@ pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMa
     Ok(splices)
 }
 
-fn remove(object: &mut Value, fields: &[&str]) {
+pub fn remove(object: &mut Value, fields: &[&str]) {
     if let Some(object) = object.as_object_mut() {
         object.retain(|name, _| !fields.contains(&name.as_str()));
     }
@@ -103,17 +113,33 @@ fn swapped_indices(package: &Package, index: &Value, reversed: &[usize]) -> Outc
     Ok(change)
 }
 
-fn new_normals(package: &Package, index: &Value, edit: &Edit) -> Outcome<Change> {
-    let (normals, mut change) = (Accessor::read(package, index, 3)?, Change::default());
-    for &(vertex, new) in &edit.normals {
-        // A normal that was only turned over has been to the scene's axes and back, and must not pick up their rounding.
-        let turned = Vec3::ZERO - Vec3::from(normals.get(vertex as usize));
-        let new = if turned.distance(new) < 1e-4 * new.length() { turned } else { new.normalize_or(Vec3::Z) };
-        change.elements.push(vertex);
-        normals.layout.encode(new.as_dvec3().to_array(), &mut change.bytes);
-        change.bytes.extend_from_slice(&normals.element(vertex as usize)[3 * normals.layout.component.size()..]);
-    }
-    Ok(change)
+/// The changes to a group's normals and to its morph targets' offsets from them, each with its path and accessor.
+fn new_normals(package: &Package, group: &Group, edit: &Edit) -> Outcome<Vec<(String, Value, Change)>> {
+    let json = &group.primitives[0].json;
+    let change = |path: String, value: &dyn Fn(&Accessor, usize, Vec3) -> Option<Vec3>| -> Outcome<_> {
+        let Some(index) = json.pointer(&path) else { return Ok(None) };
+        let (old, mut change) = (Accessor::read_window(package, index, 3, group.window.clone())?, Change::default());
+        for (vertex, new) in
+            edit.normals.iter().filter_map(|&(vertex, new)| Some((vertex as usize, value(&old, vertex as usize, new)?)))
+        {
+            change.elements.push((group.window.start + vertex) as u32);
+            old.layout.encode(new.as_dvec3().to_array(), &mut change.bytes);
+            change.bytes.extend_from_slice(&old.element(vertex)[3 * old.layout.component.size()..]);
+        }
+        Ok(Some((path, index.clone(), change)))
+    };
+    let normals = Accessor::read_window(package, &json["attributes"]["NORMAL"], 3, group.window.clone())?;
+    // A normal that was only turned over has been to the scene's axes and back, and must not pick up their rounding.
+    let negated = |old: &Accessor, vertex: usize, new: Vec3| {
+        ((Vec3::from(normals.get(vertex)) + new).length() < 1e-4 * new.length())
+            .then(|| Vec3::ZERO - Vec3::from(old.get(vertex)))
+    };
+    let own = change("/attributes/NORMAL".into(), &|old, vertex, new| {
+        negated(old, vertex, new).or(Some(new.normalize_or(Vec3::Z)))
+    });
+    let targets =
+        (0..json["targets"].items().len()).map(|target| change(format!("/targets/{target}/NORMAL"), &negated));
+    [own].into_iter().chain(targets).filter_map(Result::transpose).collect()
 }
 
 /// Turns a strip, a fan or an unindexed primitive into indexed triangles, some of them reversed.
@@ -126,6 +152,12 @@ fn list_triangles(
 ) -> Outcome<()> {
     let mut corners = primitive.triangles(primitive.indices(package, vertex_count)?);
     reversed.iter().for_each(|face| corners.swap(3 * face + 1, 3 * face + 2));
+    set_triangles(package, mesh, primitive, &corners);
+    Ok(())
+}
+
+/// Gives a primitive a new list of triangles.
+pub fn set_triangles(package: &mut Package, mesh: usize, primitive: &Primitive, corners: &[u32]) {
     let view = package.add_view(&corners.iter().flat_map(|corner| corner.to_le_bytes()).collect::<Vec<u8>>(), None);
     let accessor =
         json!({ "bufferView": view, "componentType": Component::U32 as u32, "count": corners.len(), "type": "SCALAR" });
@@ -135,7 +167,6 @@ fn list_triangles(
     if primitive.mode != TRIANGLES {
         json["mode"] = TRIANGLES.into();
     }
-    Ok(())
 }
 
 /// Gives each user a changed copy of the accessor. Neighbours that want the same change share one.
@@ -155,7 +186,7 @@ fn give_copies(package: &mut Package, accessor: usize, wishes: Vec<(User, Change
         remove(&mut json, &["byteOffset", "sparse", "min", "max"]);
         json["bufferView"] = package.add_view(&bytes, (!is_indices).then_some(stride)).into();
         let copy = push(&mut package.json, "accessors", json);
-        for &((mesh, primitive, path), _) in alike {
+        for &((mesh, primitive, ref path), _) in alike {
             if let Some(index) = package.json["meshes"][mesh]["primitives"][primitive].pointer_mut(path) {
                 *index = copy.into();
             }
@@ -212,4 +243,18 @@ fn aliased(package: &Package) -> Vec<bool> {
         open.push(place);
     }
     aliased
+}
+
+/// Says of a primitive whether its group draws on a part of a shared pool that no other group does.
+fn separate_windows(groups: &[Group]) -> impl Fn(usize, usize) -> bool + use<> {
+    let pool = |group: &Group| group.primitives[0].json["attributes"]["NORMAL"].whole();
+    let mut order: Vec<&Group> = groups.iter().collect();
+    order.sort_by_key(|group| (pool(group), group.window.start));
+    let is_separate = |sharing: &&[&Group]| {
+        sharing.len() > 1 && sharing.windows(2).all(|pair| pair[0].window.end <= pair[1].window.start)
+    };
+    let separate = order.chunk_by(|a, b| pool(a) == pool(b)).filter(is_separate).flatten();
+    let primitives: std::collections::HashSet<_> =
+        separate.flat_map(|group| group.primitives.iter().map(|primitive| (group.mesh, primitive.number))).collect();
+    move |mesh, primitive| primitives.contains(&(mesh, primitive))
 }

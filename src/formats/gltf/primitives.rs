@@ -31,6 +31,8 @@ pub struct Group {
     pub mesh: usize,
     pub primitives: Vec<Primitive>,
     pub vertex_count: usize,
+    /// The vertices that it takes: all, unless other groups draw on the same accessor.
+    pub window: Range<usize>,
     pub first_file_face: u64,
 }
 
@@ -58,7 +60,13 @@ pub fn groups(package: &Package) -> Outcome<(Vec<Group>, Vec<Range<usize>>)> {
                     && uv_sets(&package.json, other) == uv_sets(&package.json, json)
             };
             if !groups[first..].last().is_some_and(shares_vertices) {
-                groups.push(Group { mesh, primitives: Vec::new(), vertex_count, first_file_face: faces });
+                groups.push(Group {
+                    mesh,
+                    primitives: Vec::new(),
+                    vertex_count,
+                    window: 0..vertex_count,
+                    first_file_face: faces,
+                });
             }
             faces += primitive.triangle_count() as u64;
             let last = groups.len() - 1;
@@ -67,7 +75,29 @@ pub fn groups(package: &Package) -> Outcome<(Vec<Group>, Vec<Range<usize>>)> {
         of_mesh.push(first..groups.len());
     }
     crate::formats::piece::check_size(faces, "triangles")?;
+    narrow_windows(package, &mut groups)?;
     Ok((groups, of_mesh))
+}
+
+/// Thousands of meshes may share one pool of vertices, and must not each take all of it.
+fn narrow_windows(package: &Package, groups: &mut [Group]) -> Outcome<()> {
+    let (pool, mut users) =
+        (|group: &Group| group.primitives[0].json["attributes"]["POSITION"].whole(), std::collections::HashMap::new());
+    groups.iter().for_each(|group| *users.entry(pool(group)).or_insert(0) += 1);
+    for group in groups
+        .iter_mut()
+        .filter(|group| users[&pool(group)] > 1 && group.primitives.iter().all(|primitive| primitive.mode >= TRIANGLES))
+    {
+        let (mut low, mut end) = (group.vertex_count, 0);
+        for primitive in &group.primitives {
+            primitive
+                .indices(package, group.vertex_count)?
+                .into_iter()
+                .for_each(|index| (low, end) = (low.min(index as usize), end.max(index as usize + 1)));
+        }
+        group.window = low.min(end)..end;
+    }
+    Ok(())
 }
 
 impl Primitive {

@@ -25,7 +25,8 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     let nodes = nodes(&package, &of_mesh)?;
     let size = |group: usize| {
         groups[group]
-            .vertex_count
+            .window
+            .len()
             .max(groups[group].primitives.iter().map(|p| p.triangle_count().max(p.index_count / 3)).sum())
             as u64
     };
@@ -54,12 +55,7 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
         side_files.warn(format!("the extension {name} is not supported, so the model may look incomplete"));
     }
     let materials = Arc::new(materials::read(&package, side_files));
-    Ok(Mesh {
-        materials,
-        flat_without_normals: true,
-        unit: Some(1.0),
-        ..assembly::assemble(&parts, &placements, origin)
-    })
+    Ok(Mesh { materials, follows_gltf: true, unit: Some(1.0), ..assembly::assemble(&parts, &placements, origin) })
 }
 
 /// The file's nodes, then one for each of its meshes, and last a root.
@@ -150,15 +146,11 @@ fn copies(package: &Package, attributes: &Value) -> Outcome<Vec<DAffine3>> {
 
 fn part(package: &Package, group: &Group) -> Outcome<Mesh> {
     let first = &group.primitives[0].json;
-    let attribute = |name: &str, width: usize| match first["attributes"]
-        .get(name)
-        .map(|index| Accessor::read(package, index, width))
-        .transpose()?
-    {
-        Some(accessor) if accessor.layout.count != group.vertex_count => {
-            Err(Fault::new(format!("it has {} vertices but {} of {name}", group.vertex_count, accessor.layout.count)))
-        }
-        accessor => Ok(accessor),
+    let attribute = |name: &str, width: usize| {
+        first["attributes"]
+            .get(name)
+            .map(|index| Accessor::read_window(package, index, width, group.window.clone()))
+            .transpose()
     };
     let uvs = |set: u64| -> Outcome<_> {
         let flipped =
@@ -178,7 +170,10 @@ fn part(package: &Package, group: &Group) -> Outcome<Mesh> {
     };
     let (mut corners, mut lines, mut points) = (Vec::new(), Vec::new(), Vec::new());
     for primitive in &group.primitives {
-        let indices = primitive.indices(package, group.vertex_count)?;
+        let mut indices = primitive.indices(package, group.vertex_count)?;
+        if group.window.start > 0 {
+            indices.iter_mut().for_each(|index| *index -= group.window.start as u32);
+        }
         let closing = indices
             .last()
             .zip(indices.first())

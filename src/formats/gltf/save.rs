@@ -16,7 +16,7 @@ use super::json::{Json, push};
 use super::package::{BINARY_CHUNK, GLB_MAGIC, Home, JSON_CHUNK, Package, Target, json_span, resolve};
 use super::{patch, rewrite};
 use crate::error::{Fault, Outcome};
-use crate::formats::companions::Companions;
+use crate::formats::companions::{Companions, name_within};
 use crate::formats::splices::{Splices, write_spliced};
 use crate::formats::{SideFiles, Source};
 use crate::mesh::{Edit, Mesh};
@@ -145,8 +145,7 @@ fn set_uri(uri: &mut Value, name: &str) {
 
 /// The name that a side file has in the model's folder, if it is really in there.
 fn plain_relative_name(uri: &Value, path: &Path, model: &Path) -> Option<String> {
-    let folder = std::path::absolute(model).ok()?.parent()?.canonicalize().ok()?;
-    let inside = path.canonicalize().ok()?.strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/");
+    let inside = name_within(path, model)?;
     let written = decoded(uri);
     let is_plain =
         Path::new(&written).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))

@@ -29,7 +29,9 @@ pub fn read_libraries<'a>(
                 side_files.warn(format!("material library `{name}` was not found"));
                 continue;
             };
-            match parse(&library) {
+            match parse(&library)
+                .inspect(|materials| side_files.used.extend(materials.first().map(|_| library.clone())))
+            {
                 Ok(materials) => materials.into_iter().for_each(|parsed| {
                     entries.entry(parsed.name.clone()).or_insert(Entry { parsed, library: library.clone() });
                 }),

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::statements::{NORMAL, reference};
 use crate::error::Outcome;
 use crate::formats::Source;
-use crate::formats::scanner::{Scanner, line_boundary};
+use crate::formats::scanner::{Scanner, line_boundary, line_end_in};
 use crate::formats::splices::Splices;
 use crate::mesh::{Edit, Mesh, vector_key};
 use crate::parallel;
@@ -53,7 +53,7 @@ pub fn patch(source: &Source, mesh: &Mesh, edit: &Edit) -> Outcome<Vec<Splices>>
 }
 
 /// The faces and normals in `text`, up to its face numbered `stop`.
-fn count(text: &[u8], stop: usize) -> [usize; 2] {
+pub fn count(text: &[u8], stop: usize) -> [usize; 2] {
     let (mut scanner, mut faces, mut normals) = (Scanner::new(text, 0), 0, 0);
     while scanner.seek_word() {
         if scanner.keyword(b"f") {
@@ -138,8 +138,7 @@ impl Patcher<'_> {
         let (face, additions) = (self.face, self.additions);
         self.face += 1;
         if additions.before_face == Some(face) {
-            let ends: [&[u8]; 3] = [b"\r\n", b"\n", b"\r"];
-            let end = ends.into_iter().find(|end| memchr::memmem::find(piece, end).is_some()).unwrap_or(b"\n");
+            let end = line_end_in(piece);
             let line = |normal: &Vec3| [format!("vn {} {} {}", normal.x, normal.y, normal.z).as_bytes(), end].concat();
             self.splices.replace(start..start, &additions.values.iter().flat_map(line).collect::<Vec<u8>>());
         }

@@ -1,5 +1,6 @@
 //! Geomview's OFF, with its colour, normal and texture variants.
 
+mod new_normals;
 mod patch;
 mod read;
 mod write;
@@ -11,9 +12,10 @@ use super::records::{count_records, seek_record};
 use super::scanner::{Scanner, line_boundary};
 use crate::error::{Fault, Outcome, Place};
 use crate::parallel;
+pub use new_normals::patch as patch_normals;
 pub use patch::patch;
 pub use read::read;
-pub use write::write;
+pub use write::{keeps_polygons, write};
 
 /// The letters before `OFF` in a keyword such as `STCNOFF`, and what follows it in the same word.
 pub fn split_keyword(word: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -31,6 +33,9 @@ struct Layout {
     /// Each position has a fourth coordinate to divide by.
     homogeneous: bool,
     flat: bool,
+    /// Where an `N` would go in the keyword, if there is a keyword.
+    letters_end: Option<u64>,
+    count_span: Range<u64>,
     vertices: usize,
     faces: usize,
     ranges: Vec<Range<u64>>,
@@ -53,7 +58,10 @@ impl Layout {
         };
         scanner.seek_word();
         if let Some((prefix, rest)) = split_keyword(scanner.clone().word()) {
+            let letters = prefix.iter().take_while(|letter| b"STCstc".contains(letter)).count();
+            layout.letters_end = Some(scanner.position() + letters as u64);
             scanner.word();
+            layout.count_span = scanner.position() - rest.len() as u64..scanner.position();
             if scanner.has_word() && scanner.keyword(b"binary") {
                 return Err(scanner.fault("binary OFF is not supported; save it as text"));
             }
@@ -69,6 +77,10 @@ impl Layout {
             }
             // ModelNet's files have no break after the keyword.
             glued_count = Scanner::new(rest, 0).digits().map(|count| count as usize);
+        }
+        if glued_count.is_none() {
+            scanner.seek_word();
+            layout.count_span = scanner.position()..scanner.position() + scanner.clone().word().len() as u64;
         }
         layout.vertices = glued_count.map_or_else(|| next_count(&mut scanner), Ok)?;
         layout.faces = next_count(&mut scanner)?;

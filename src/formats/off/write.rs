@@ -14,7 +14,10 @@ pub fn write(out: &mut dyn Write, export: &Export) -> Outcome<()> {
         (export.has_normals(), "N"),
     ];
     let prefix: String = letters.into_iter().filter_map(|(present, letters)| present.then_some(letters)).collect();
-    writeln!(out, "{prefix}OFF\n{} {} 0", split.len(), export.polygons.len())?;
+    // Several readers know only triangles and quads, so one larger face has all cut up.
+    let triangles = (!keeps_polygons(mesh)).then(|| export.triangles());
+    let face_count = triangles.as_ref().map_or(export.polygons.len(), Vec::len);
+    writeln!(out, "{prefix}OFF\n{} {face_count} 0", split.len())?;
     write_blocks(out, split.len(), |vertices, text| {
         for corner in vertices.map(|vertex| split.corner(vertex)) {
             export.spell_position(corner.vertex, |_, word| text.word(word));
@@ -24,10 +27,16 @@ pub fn write(out: &mut dyn Write, export: &Export) -> Outcome<()> {
             text.push(b'\n');
         }
     })?;
-    write_blocks(out, export.polygons.len(), |faces, text| {
-        for corners in faces.map(|face| &split.of_corner[export.polygons.range(face)]) {
-            text.integers([corners.len() as u32].into_iter().chain(corners.iter().copied()));
+    write_blocks(out, face_count, |faces, text| {
+        for face in faces {
+            let cut = triangles.as_ref().map(|all| all[face].map(|corner| split.of_corner[corner as usize]));
+            let vertices = cut.as_ref().map_or_else(|| &split.of_corner[export.polygons.range(face)], |cut| &cut[..]);
+            text.integers([vertices.len() as u32].into_iter().chain(vertices.iter().copied()));
             text.push(b'\n');
         }
     })
+}
+
+pub fn keeps_polygons(mesh: &crate::mesh::Mesh) -> bool {
+    (0..mesh.polygons.len()).all(|face| matches!(mesh.polygons.range(face).len(), 3 | 4))
 }

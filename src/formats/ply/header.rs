@@ -1,5 +1,7 @@
 //! The header of a PLY file: its elements and their properties.
 
+use std::ops::Range;
+
 use crate::error::{Fault, Outcome, Place};
 use crate::formats::Source;
 use crate::formats::scanner::{Scanner, text};
@@ -11,6 +13,26 @@ pub enum Encoding {
     Text,
     LittleEndian,
     BigEndian,
+}
+
+impl Encoding {
+    pub fn encode(self, scalar: Scalar, value: f64) -> Vec<u8> {
+        let mut bytes = match scalar {
+            Scalar::F32 | Scalar::F64 if self == Encoding::Text => {
+                return zmij::Buffer::new().format(value as f32).into();
+            }
+            _ if self == Encoding::Text => return (value.round() as i64).to_string().into_bytes(),
+            Scalar::F32 => (value as f32).to_le_bytes().to_vec(),
+            Scalar::F64 => value.to_le_bytes().to_vec(),
+            Scalar::I8 => (value.round() as i8).to_le_bytes().to_vec(),
+            Scalar::I16 => (value.round() as i16).to_le_bytes().to_vec(),
+            _ => (value.round() as i64).to_le_bytes()[..scalar.size()].to_vec(),
+        };
+        if self == Encoding::BigEndian {
+            bytes.reverse();
+        }
+        bytes
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,6 +77,11 @@ impl Scalar {
         }
     }
 
+    /// The value that stands for 1 in a normal.
+    pub fn unit(self) -> f64 {
+        if self.is_float() { 1.0 } else { ((1u64 << (8 * self.size().min(4) - 1)) - 1) as f64 }
+    }
+
     #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F64)
@@ -68,6 +95,8 @@ pub enum Role {
     Value(usize),
     VertexIndices,
     CornerUvs,
+    /// Another list with values for each corner. They are not shown, but must move with their corners.
+    CornerData,
     Unknown,
 }
 
@@ -87,6 +116,9 @@ impl Role {
         let slot = match (name, is_list) {
             ("vertex_indices" | "vertex_index", true) => return Self::VertexIndices,
             ("texcoord", true) => return Self::CornerUvs,
+            ("color" | "normal" | "texcoord_indices" | "texture_indices" | "normal_indices", true) => {
+                return Self::CornerData;
+            }
             (_, true) => return Self::Unknown,
             ("x", _) => slot::POSITION,
             ("y", _) => slot::POSITION + 1,
@@ -130,6 +162,9 @@ pub struct Element {
     pub kind: Kind,
     pub count: u64,
     pub properties: Vec<Property>,
+    /// Where the header has its count, and where its last property's line ends.
+    pub count_span: Range<u64>,
+    pub properties_end: u64,
 }
 
 impl Element {
@@ -187,6 +222,8 @@ impl Header {
             };
         } else if scanner.keyword(b"element") {
             let name = text(scanner.word()).to_lowercase();
+            scanner.has_word();
+            let count_span = scanner.position()..scanner.position() + scanner.clone().word().len() as u64;
             let count = u64::try_from(scanner.integer()?).map_err(|_| scanner.fault("the count is negative"))?;
             let kind = match name.as_str() {
                 "vertex" => Kind::Vertex,
@@ -195,7 +232,7 @@ impl Header {
                 "edge" => Kind::Edge,
                 _ => Kind::Other,
             };
-            self.elements.push(Element { name, kind, count, properties: Vec::new() });
+            self.elements.push(Element { name, kind, count, properties: Vec::new(), count_span, properties_end: 0 });
         } else if scanner.keyword(b"property") {
             let is_list = scanner.has_word() && scanner.keyword(b"list");
             let length = is_list.then(|| Scalar::parse(scanner)).transpose()?;
@@ -204,8 +241,14 @@ impl Header {
             let element =
                 self.elements.last_mut().ok_or_else(|| scanner.fault("a property comes before any element"))?;
             let role =
-                if element.properties.len() > 1024 || element.property(role).is_some() { Role::Unknown } else { role };
+                if element.properties.len() > 1024 || role != Role::CornerData && element.property(role).is_some() {
+                    Role::Unknown
+                } else {
+                    role
+                };
             element.properties.push(Property { role, scalar, length });
+            scanner.rest_of_line();
+            element.properties_end = scanner.position();
         } else if scanner.keyword(b"comment") && scanner.has_word() && scanner.keyword(b"texturefile") {
             self.textures.push(text(scanner.rest_of_line()));
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::body::{Blocks, Run};
-use super::cursor::{BinaryCursor, Cursor};
+use super::cursor::{BinaryCursor, Cursor, Spans};
 use super::header::{Element, Encoding, Header, Kind, Role, Scalar, slot};
 use super::read::strip_triangles;
 use crate::error::{Fault, Outcome};
@@ -63,16 +63,6 @@ struct Patcher<'a> {
     splices: Splices,
 }
 
-/// Where the parts of a record stand in the file.
-#[derive(Default)]
-struct Spans {
-    normal: Vec<(usize, Scalar, f64, Range<u64>)>,
-    length: Range<u64>,
-    indices: Vec<Range<u64>>,
-    values: Vec<f64>,
-    uvs: Vec<Range<u64>>,
-}
-
 impl<'a> Patcher<'a> {
     fn block(&mut self, cursor: &mut impl Cursor, runs: &[Run]) -> Outcome<()> {
         let mut spans = Spans::default();
@@ -116,24 +106,21 @@ impl<'a> Patcher<'a> {
     fn reverse_face(&mut self, spans: &Spans) {
         let bytes_of = self.bytes_of();
         self.splices.reverse(&spans.indices, &bytes_of);
-        if spans.uvs.len() == 2 * spans.indices.len() {
-            let pairs: Vec<_> = spans.uvs.chunks(2).map(|pair| pair[0].start..pair[1].end).collect();
-            self.splices.reverse(&pairs, &bytes_of);
-        }
+        spans.corner_lists().for_each(|list| self.splices.reverse(&list, &bytes_of));
     }
 
     fn replace_normal(&mut self, spans: &Spans, normal: Vec3) {
         for (axis, scalar, old, span) in spans.normal.iter().cloned() {
             // Whole numbers hold a normal scaled to their range. One that was turned over is so already.
             let is_unit = !scalar.is_float() && normal.length() < 1.5;
-            let scale = if is_unit { ((1u64 << (8 * scalar.size().min(4) - 1)) - 1) as f64 } else { 1.0 };
+            let scale = if is_unit { scalar.unit() } else { 1.0 };
             let new =
                 if normal[axis] == -(old as f32) && !is_unit { 0.0 - old } else { f64::from(normal[axis]) * scale };
             if self.encoding == Encoding::Text && scalar.is_float() {
                 let spelling = self.bytes_of()(span.clone());
                 self.splices.respell(span, spelling, old as f32, normal[axis]);
             } else if new != old {
-                self.splices.replace(span, &self.encoded(scalar, new));
+                self.splices.replace(span, &self.encoding.encode(scalar, new));
             }
         }
     }
@@ -157,54 +144,14 @@ impl<'a> Patcher<'a> {
         let separate = |(face, [a, b, c]): (usize, [f64; 3])| {
             if self.edit.reverses(face) { [a, c, b, -1.0] } else { [a, b, c, -1.0] }
         };
-        let values = (first..).zip(triangles).flat_map(separate).map(|index| self.encoded(scalar, index));
-        let all: Vec<Vec<u8>> = std::iter::once(self.encoded(length_type, length as f64)).chain(values).collect();
+        let values = (first..).zip(triangles).flat_map(separate).map(|index| self.encoding.encode(scalar, index));
+        let all: Vec<Vec<u8>> =
+            std::iter::once(self.encoding.encode(length_type, length as f64)).chain(values).collect();
         let separator: &[u8] = if self.encoding == Encoding::Text { b" " } else { b"" };
         self.splices.replace(
             spans.length.start..spans.indices.last().map_or(spans.length.end, |last| last.end),
             &all.join(separator),
         );
         Ok(())
-    }
-
-    fn encoded(&self, scalar: Scalar, value: f64) -> Vec<u8> {
-        let mut bytes = match scalar {
-            _ if self.encoding == Encoding::Text => return (value.round() as i64).to_string().into_bytes(),
-            Scalar::F32 => (value as f32).to_le_bytes().to_vec(),
-            Scalar::F64 => value.to_le_bytes().to_vec(),
-            Scalar::I8 => (value.round() as i8).to_le_bytes().to_vec(),
-            Scalar::I16 => (value.round() as i16).to_le_bytes().to_vec(),
-            _ => (value.round() as i64).to_le_bytes()[..scalar.size()].to_vec(),
-        };
-        if self.encoding == Encoding::BigEndian {
-            bytes.reverse();
-        }
-        bytes
-    }
-}
-
-impl Spans {
-    fn read(&mut self, cursor: &mut impl Cursor, element: &Element) -> Outcome<()> {
-        self.normal.clear();
-        self.indices.clear();
-        self.values.clear();
-        self.uvs.clear();
-        let length = &mut self.length;
-        let on_length = |role, span| {
-            if role == Role::VertexIndices {
-                *length = span;
-            }
-        };
-        cursor.record_with_lengths(element, on_length, |property, value, span| match property.role {
-            Role::Value(slot @ slot::NORMAL..slot::COLOR) => {
-                self.normal.push((slot - slot::NORMAL, property.scalar, value, span))
-            }
-            Role::VertexIndices => {
-                self.indices.push(span);
-                self.values.push(value);
-            }
-            Role::CornerUvs => self.uvs.push(span),
-            _ => {}
-        })
     }
 }

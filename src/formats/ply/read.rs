@@ -190,7 +190,7 @@ impl Record {
             Role::Value(slot) => self.values[slot] = value,
             Role::VertexIndices => self.indices.push(value),
             Role::CornerUvs => self.corner_uvs.push(value as f32),
-            Role::Unknown => {}
+            Role::CornerData | Role::Unknown => {}
         })
     }
 

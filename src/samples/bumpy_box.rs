@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage};
 
-use super::shapes;
+use super::models;
 use crate::mesh::{Image, Material, Mesh, Texture};
 
 const SIZE: u32 = 384;
@@ -18,7 +18,7 @@ pub fn mesh() -> Mesh {
         normal_map: Some(Texture::new(Arc::new(image))),
         ..Material::default()
     };
-    let mut mesh = Mesh { materials: Arc::new(vec![material]), ..shapes::cube() };
+    let mut mesh = Mesh { materials: Arc::new(vec![material]), ..models::cube() };
     mesh.face_materials.set_from(0, 0);
     mesh
 }

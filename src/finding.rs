@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::error::printable;
 use crate::mesh::Mesh;
 use crate::topology::Edges;
 use crate::wording::counted;
@@ -37,6 +38,16 @@ pub enum Kind {
     TwoSidedFaces,
     NestedShells,
     MirroredUvs,
+    DirectxMapInGltf,
+    NotANormalMap,
+    GammaEncoded,
+    PointsInward,
+    NotUnitLength,
+    MapWithoutUvs,
+    TangentsDisagree,
+    DirectxMap,
+    TwoChannelMap,
+    ObjectSpaceMap,
 }
 
 struct Description {
@@ -110,6 +121,62 @@ impl Kind {
                 ["solid lies inside another", "solids lie inside others"],
                 "If they were meant as cavities, choose to treat nested shells as cavities.",
             ),
+            Self::DirectxMapInGltf => (
+                Error,
+                [
+                    "normal map is DirectX, but glTF requires OpenGL",
+                    "normal maps are DirectX, but glTF requires OpenGL",
+                ],
+                "Bumps are lit as dents from above and below. Flip the green channel of the image.",
+            ),
+            Self::NotANormalMap => (
+                Error,
+                ["texel does not hold a normal", "texels do not hold normals"],
+                "The image is a picture or a height map. A height map can be made into a normal map.",
+            ),
+            Self::GammaEncoded => (
+                Error,
+                ["texel is gamma-encoded", "texels are gamma-encoded"],
+                "The map was saved as sRGB colour, so every normal leans up and to the right. Undo the gamma.",
+            ),
+            Self::PointsInward => (
+                Error,
+                ["texel points into the surface", "texels point into the surface"],
+                "They shade black. A bake met back faces, or the blue channel is inverted. Rebuild Z.",
+            ),
+            Self::NotUnitLength => (
+                Warning,
+                ["texel is not of unit length", "texels are not of unit length"],
+                "The map was painted, resized or heavily compressed. Renormalise it.",
+            ),
+            Self::MapWithoutUvs => (
+                Warning,
+                ["face has a normal map but no UVs", "faces have a normal map but no UVs"],
+                "Without texture coordinates the map has no effect. Unwrap the model.",
+            ),
+            Self::TangentsDisagree => (
+                Warning,
+                [
+                    "face has stored tangents that disagree with its UVs",
+                    "faces have stored tangents that disagree with their UVs",
+                ],
+                "The map is lit from the wrong side there. Export the tangents again, or leave them out.",
+            ),
+            Self::DirectxMap => (
+                Note,
+                ["normal map is DirectX", "normal maps are DirectX"],
+                "That suits Unreal and 3ds Max. For Blender, Unity, Godot or glTF, flip the green channel.",
+            ),
+            Self::TwoChannelMap => (
+                Note,
+                ["texel stores only x and y", "texels store only x and y"],
+                "Engines that expect this compute z themselves, as is done here. For others, rebuild Z.",
+            ),
+            Self::ObjectSpaceMap => (
+                Note,
+                ["texel holds an object-space normal", "texels hold object-space normals"],
+                "The vectors are in the model's axes. Most engines, and glTF, expect tangent space.",
+            ),
             Self::MirroredUvs => (
                 Note,
                 ["face has mirrored UVs", "faces have mirrored UVs"],
@@ -148,15 +215,21 @@ pub struct Finding {
     pub file_faces: Vec<u32>,
     /// For a finding about edges: a corner from which each leaves.
     pub edges: Vec<u32>,
+    /// For a finding about a model's maps: their names.
+    pub images: Vec<String>,
 }
 
 impl Finding {
-    pub(super) fn on_faces(kind: Kind, mesh: &Mesh, faces: Vec<u32>) -> Self {
-        let file_faces = mesh.file_faces(&faces);
-        Self { kind, count: file_faces.len(), faces, file_faces, edges: Vec::new() }
+    pub(crate) fn counting(kind: Kind, count: usize) -> Self {
+        Self { kind, count, faces: Vec::new(), file_faces: Vec::new(), edges: Vec::new(), images: Vec::new() }
     }
 
-    pub(super) fn on_edges(kind: Kind, mesh: &Mesh, all: &Edges, edges: &[u32]) -> Self {
+    pub(crate) fn on_faces(kind: Kind, mesh: &Mesh, faces: Vec<u32>) -> Self {
+        let file_faces = mesh.file_faces(&faces);
+        Self { kind, count: file_faces.len(), faces, file_faces, ..Self::counting(kind, 0) }
+    }
+
+    pub(crate) fn on_edges(kind: Kind, mesh: &Mesh, all: &Edges, edges: &[u32]) -> Self {
         let half_edges = edges.iter().flat_map(|&edge| all.cycle(edge as usize));
         let mut faces: Vec<u32> = half_edges.map(|half_edge| mesh.polygons.face_of(half_edge) as u32).collect();
         faces.sort_unstable();
@@ -170,6 +243,8 @@ impl Finding {
     /// A plain sentence, such as "2 faces point inward".
     pub fn message(&self) -> String {
         let [one, many] = self.kind.description().sentence;
-        counted(self.count, one, many)
+        let images =
+            if self.images.is_empty() { String::new() } else { format!(": {}", printable(&self.images.join(", "))) };
+        counted(self.count, one, many) + &images
     }
 }
