@@ -31,7 +31,9 @@ fn image_uv(u: vec3f, v: vec3f, uv: vec2f) -> vec2f {
 
 // MikkTSpace: the interpolated frame is used as it is, with no normalising, as bakers do.
 fn mapped_normal(color: vec3f, normal: vec3f, tangent: vec4f) -> vec3f {
-    let texel = (color * 2.0 - 1.0) * vec3f(1.0, frame.green_sign, 1.0);
+    let stored = (color * 2.0 - 1.0) * vec3f(1.0, frame.green_sign, 1.0);
+    // No byte stands for zero, so a flat texel would otherwise lean by a third of a degree.
+    let texel = select(stored, vec3f(0.0), abs(stored) < vec3f(1.1 / 255.0));
     let strength = material.map_strength * frame.map_strength;
     let bitangent = tangent.w * cross(normal, tangent.xyz);
     let in_frame = strength * (texel.x * tangent.xyz + texel.y * bitangent) + texel.z * normal;

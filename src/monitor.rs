@@ -10,6 +10,7 @@ use std::time::Instant;
 #[allow(missing_docs)]
 pub enum Stage {
     Read,
+    Surface,
     Weld,
     Normals,
     Diagnose,

@@ -9,6 +9,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use crate::Document;
 use crate::formats::{Format, IMAGE_EXTENSIONS};
 use crate::mesh::Image;
+use crate::sources::SOURCE_EXTENSIONS;
 use crate::ui::Purpose;
 
 /// A dialog that ends sooner than a person could close it never opened.
@@ -58,7 +59,10 @@ pub fn open(
         (Purpose::TryImage | Purpose::MapFromHeight(_), _) => {
             Box::pin(with_filter(dialog, "Images", &IMAGE_EXTENSIONS).pick_file())
         }
-        _ => Box::pin(with_filter(dialog, "Meshes", &Format::ALL.map(Format::extension)).pick_file()),
+        _ => {
+            let all = [&Format::ALL.map(Format::extension)[..], &SOURCE_EXTENSIONS, &IMAGE_EXTENSIONS].concat();
+            Box::pin(with_filter(dialog, "Meshes, volumes, images and maps", &all).pick_file())
+        }
     };
     move || {
         let start = Instant::now();

@@ -19,6 +19,7 @@ use crate::mesh::{Edit, Mesh};
 use crate::monitor::{Monitor, Stage};
 use crate::normals::{self, NormalOptions, Normals};
 use crate::orient::OrientOptions;
+use crate::sources::{Details, Source};
 use crate::topology::{self, Surface, Weld};
 pub use compare::Rank;
 use maps::Preview;
@@ -107,6 +108,16 @@ impl Document {
     /// The mesh file's format; `None` for a model that was made and not read.
     pub fn format(&self) -> Option<Format> {
         self.state.origin.format
+    }
+
+    /// The volume, image or map data that it was made from.
+    pub fn source(&self) -> Option<&Source> {
+        self.state.origin.source.as_deref()
+    }
+
+    /// What was learnt while it was made from its source.
+    pub fn details(&self) -> &Details {
+        &self.state.origin.details
     }
 
     /// What was missing or unreadable without stopping the read.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::error::{Fault, Result};
-use crate::formats::{self, Format, MeshFile};
+use crate::formats::{self, Format, Loaded, MeshFile};
 use crate::mesh::Mesh;
 use crate::monitor::{Monitor, Stage};
-use crate::samples::Sample;
-use crate::sources::ShapeOptions;
+use crate::samples::{Content, Sample};
+use crate::sources::{Details, ShapeOptions, Source, SourceOptions};
 use crate::topology::Weld;
 
 /// How a model is opened.
@@ -21,6 +21,9 @@ pub struct OpenOptions {
     /// For a built-in shape.
     #[cfg_attr(feature = "app", command(flatten))]
     pub shape: ShapeOptions,
+    /// For a volume, an image or map data.
+    #[cfg_attr(feature = "app", command(flatten))]
+    pub source: SourceOptions,
 }
 
 pub struct Origin {
@@ -29,6 +32,8 @@ pub struct Origin {
     /// Saving in place renews its record of what is on disk.
     pub file: Option<Mutex<MeshFile>>,
     pub format: Option<Format>,
+    pub source: Option<Arc<Source>>,
+    pub details: Details,
     pub mesh: Mesh,
     pub warnings: Vec<String>,
     pub monitor: Arc<Monitor>,
@@ -36,24 +41,46 @@ pub struct Origin {
 
 impl Origin {
     pub fn open(path: &Path, options: OpenOptions, monitor: Arc<Monitor>) -> Result<Self> {
-        let (mesh, file, warnings) = monitor.time(Stage::Read, || match Sample::named_by(path) {
-            Some(sample) => sample
-                .map(|sample| (sample.mesh(options.shape), None, Vec::new()))
-                .map_err(|cause| Fault::new(cause).in_file(path)),
-            None => formats::read(path, &monitor).map(|loaded| (loaded.mesh, Some(loaded.file), loaded.warnings)),
-        })?;
-        Ok(Self {
-            path: path.to_owned(),
-            options,
-            format: file.as_ref().map(MeshFile::format),
-            file: file.map(Mutex::new),
-            mesh,
-            warnings,
-            monitor,
-        })
+        let empty = Self::empty(path, options, monitor.clone());
+        let read = || match Sample::named_by(path) {
+            Some(sample) => Some(sample.map(|sample| sample.content(options.shape)).map_err(Fault::new)),
+            None => Source::read(path).map(|source| source.map(Content::Source)),
+        };
+        match monitor.time(Stage::Read, read).transpose().map_err(|fault| fault.in_file(path))? {
+            Some(Content::Mesh(mesh)) => Ok(Self { mesh: *mesh, ..empty }),
+            Some(Content::Source(source)) => empty.made_from(Arc::new(source)),
+            None => {
+                let Loaded { mesh, file, warnings } = monitor.time(Stage::Read, || formats::read(path, &monitor))?;
+                Ok(Self { format: Some(file.format()), file: Some(Mutex::new(file)), mesh, warnings, ..empty })
+            }
+        }
     }
 
     pub fn remade(&self, options: OpenOptions) -> Result<Self> {
-        Self::open(&self.path, options, self.monitor.clone())
+        match &self.source {
+            Some(source) => Self::empty(&self.path, options, self.monitor.clone()).made_from(source.clone()),
+            None => Self::open(&self.path, options, self.monitor.clone()),
+        }
+    }
+
+    fn empty(path: &Path, options: OpenOptions, monitor: Arc<Monitor>) -> Self {
+        let (details, mesh, warnings) = Default::default();
+        Self {
+            path: path.to_owned(),
+            options,
+            file: None,
+            format: None,
+            source: None,
+            details,
+            mesh,
+            warnings,
+            monitor,
+        }
+    }
+
+    fn made_from(self, source: Arc<Source>) -> Result<Self> {
+        let made = self.monitor.time(Stage::Surface, || source.mesh(self.options.source));
+        let (mesh, details) = made.map_err(|cause| Fault::new(cause).in_file(&self.path))?;
+        Ok(Self { source: Some(source), warnings: details.tally.warnings(), details, mesh, ..self })
     }
 }

@@ -20,6 +20,7 @@ mod splices;
 mod stl;
 mod three_mf;
 mod vertex_normals;
+pub(crate) mod xml;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use image::DynamicImage;
 use super::texels::{Texels, encode};
 
 /// At strength 1, white stands this share of the image's width above black.
-const RELIEF: f32 = 1.0 / 32.0;
+pub const RELIEF: f32 = 1.0 / 32.0;
 
 /// How heights become slopes.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -3,11 +3,12 @@
 mod baked;
 mod bumpy_box;
 mod models;
+mod sources;
 
 use std::path::{Path, PathBuf};
 
 use crate::mesh::Mesh;
-use crate::sources::{ShapeOptions, shapes};
+use crate::sources::{ShapeOptions, Source, shapes};
 
 const PREFIX: &str = "sample:";
 
@@ -15,6 +16,13 @@ const PREFIX: &str = "sample:";
 enum Maker {
     Fixed(fn() -> Mesh),
     Shape(fn(ShapeOptions) -> Mesh),
+    Source(fn() -> Source),
+}
+
+/// What a sample consists of.
+pub(crate) enum Content {
+    Mesh(Box<Mesh>),
+    Source(Source),
 }
 
 /// A built-in model.
@@ -41,6 +49,9 @@ impl Sample {
         Self::new("bevelled-box", "Large flat faces with small bevels", Maker::Shape(shapes::bevelled_box)),
         Self::new("bumpy-box", "Six flat faces with a normal map", Maker::Fixed(bumpy_box::mesh)),
         Self::new("baked", "A bumpy surface beside a flat one that carries its baked map", Maker::Fixed(baked::mesh)),
+        Self::new("ball", "A volume whose every level is a sphere", Maker::Source(sources::ball)),
+        Self::new("gyroid", "A volume with a winding surface", Maker::Source(sources::gyroid)),
+        Self::new("town", "Building footprints wound both ways", Maker::Source(sources::town)),
     ];
 
     const fn new(name: &'static str, description: &'static str, make: Maker) -> Self {
@@ -66,11 +77,11 @@ impl Sample {
         matches!(self.make, Maker::Shape(_))
     }
 
-    /// Builds it.
-    pub fn mesh(&self, options: ShapeOptions) -> Mesh {
+    pub(crate) fn content(&self, options: ShapeOptions) -> Content {
         match self.make {
-            Maker::Fixed(make) => make(),
-            Maker::Shape(make) => make(options),
+            Maker::Fixed(make) => Content::Mesh(Box::new(make())),
+            Maker::Shape(make) => Content::Mesh(Box::new(make(options))),
+            Maker::Source(make) => Content::Source(make()),
         }
     }
 }

@@ -47,8 +47,8 @@ pub(crate) fn grid(
     let (width, height, cells) =
         (columns + u32::from(!closed[0]), rows + u32::from(!closed[1]), Vec2::new(columns as f32, rows as f32));
     let place = |column: u32, row: u32| {
-        let inner =
-            [closed[0] || !column.is_multiple_of(columns), closed[1] || !row.is_multiple_of(rows)].map(|inner| f32::from(u8::from(inner)));
+        let inner = [closed[0] || !column.is_multiple_of(columns), closed[1] || !row.is_multiple_of(rows)]
+            .map(|inner| f32::from(u8::from(inner)));
         (Vec2::new(column as f32, row as f32) + options.jitter(column % width, row % height) * Vec2::from(inner))
             / cells
     };

@@ -3,6 +3,7 @@
 mod action;
 mod axes;
 mod compare_section;
+mod contour_panel;
 mod dialogs;
 mod divider;
 mod findings_panel;
@@ -54,6 +55,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown) -> Output {
     if let Some(map) = shown.model.and_then(|model| model.maps.get(controls.map)) {
         texture_panel::show(ui, viewport, controls, map);
     }
+    shown.model.into_iter().for_each(|model| contour_panel::show(ui, viewport, &model.document));
     dialogs::show(ui, controls, &shown.name, &mut actions);
     Output { actions, viewport }
 }

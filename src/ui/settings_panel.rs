@@ -10,7 +10,7 @@ use crate::view::{Settings, Shading, Vectors};
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
     split_view(ui, controls);
     if let Some(model) = shown.model {
-        source_section::show(ui, &mut controls.open, model);
+        source_section::show(ui, controls, model);
     }
     normals_section::show(ui, controls, shown.model, actions);
     shading(ui, controls, shown);

@@ -22,7 +22,8 @@ pub fn show(ui: &Ui, viewport: Rect, controls: &mut Controls, map: &NormalMap) {
         ui.ctx(),
         |ui| {
             let texture = thumbnail(ui, map);
-            let size = texture.resolution_vec2() * (SIDE.min(viewport.height() - 100.0) / texture.resolution_vec2().max_elem());
+            let size = texture.resolution_vec2()
+                * (SIDE.min(viewport.height() - 100.0) / texture.resolution_vec2().max_elem());
             let picture =
                 ui.add(egui::Image::new((texture.id(), size)).sense(Sense::hover()).alt_text("The normal map"));
             let (rect, painter) = (picture.rect, ui.painter_at(picture.rect));

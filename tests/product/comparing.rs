@@ -12,8 +12,8 @@ use crate::support::Folder;
 use crate::support::gltf::Gltf;
 use crate::support::shapes::{Shape, sphere};
 
-fn shape(name: &str, resolution: u32) -> Document {
-    let options = OpenOptions { shape: ShapeOptions { resolution, irregularity: 0.5 }, ..Default::default() };
+fn shape(name: &str, resolution: u32, irregularity: f32) -> Document {
+    let options = OpenOptions { shape: ShapeOptions { resolution, irregularity }, ..Default::default() };
     Document::open_with(format!("sample:{name}").as_ref(), options, Default::default()).unwrap()
 }
 
@@ -21,17 +21,23 @@ fn shape(name: &str, resolution: u32) -> Document {
 fn the_faces_of_a_shape_approach_its_true_normals() {
     for name in ["sphere", "icosphere", "torus", "cylinder", "wave", "bevelled-box"] {
         let error = |resolution| {
-            let ranks = shape(name, resolution).compare(Method::Analytic, Default::default());
+            let ranks = shape(name, resolution, 0.5).compare(Method::Analytic, Default::default());
             ranks.iter().find(|rank| rank.method == Method::Faceted).unwrap().deviation.mean
         };
-        assert!(error(128) < 0.4 * error(24) && error(128) < 3.0, "{name}: {} then {}", error(24), error(128));
-        assert_eq!(shape(name, 24).diagnose(Default::default()).repair, Default::default(), "{name}");
+        // The coarsest cells, the bevels, then span 45° / 8, and their corners lie half a diagonal from their middles.
+        assert!(
+            error(128) < 0.4 * error(24) && error(128) < 45.0 / 8.0 * 0.71,
+            "{name}: {} then {}",
+            error(24),
+            error(128)
+        );
+        assert_eq!(shape(name, 24, 0.5).diagnose(Default::default()).repair, Default::default(), "{name}");
     }
 }
 
 #[test]
 fn the_naive_sphere_is_faceted_until_it_is_welded() {
-    let ball = shape("sphere", 16);
+    let ball = shape("sphere", 16, 0.0);
     for method in [Method::Uniform, Method::Area, Method::Angle, Method::Max, Method::AreaAngle, Method::Ring] {
         let from_faceted = |weld| {
             let [found, faceted] = [method, Method::Faceted].map(|method| corner_normals(ball.mesh(), method, weld));

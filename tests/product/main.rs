@@ -2,14 +2,15 @@
 
 mod command_line;
 mod comparing;
-mod normal_maps;
 mod exporting;
 mod gltf;
+mod normal_maps;
 mod normals;
 mod orientation;
 mod other_formats;
 mod patching;
 mod pictures;
 mod reading;
+mod sources;
 mod support;
 mod window;

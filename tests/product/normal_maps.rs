@@ -132,7 +132,8 @@ fn a_ramp_gives_its_own_normal() {
 #[test]
 fn each_fault_is_named_and_its_conversion_cures_it() {
     let map = from_height(&hills(1), HeightOptions { strength: 4.0, tile: true });
-    let faults: [(fn(DVec3) -> DVec3, Kind, Conversion); 4] = [
+    type Spoil = fn(DVec3) -> DVec3;
+let faults: [(Spoil, Kind, Conversion); 4] = [
         (|c| 1.055 * c.powf(1.0 / 2.4) - 0.055, Kind::GammaEncoded, Conversion { undo_gamma: true, ..NOTHING }),
         (|c| 0.5 + 0.7 * (c - 0.5), Kind::NotUnitLength, Conversion { renormalise: true, ..NOTHING }),
         (|c| c.with_z(1.0 - c.z), Kind::PointsInward, Conversion { rebuild_z: true, ..NOTHING }),
@@ -197,6 +198,7 @@ fn a_flat_map_changes_nothing_and_a_baked_one_restores_the_detail() {
     let draw = |file, options: &str| picture_in(&folder, file, &format!("--shading normals {options}"));
     let (detailed, plain) = (draw("detailed.obj", ""), draw("plain.obj", ""));
     assert!(mean_angle(&plain, &draw("plain.obj", "--normal-map flat.png")) < 0.1);
-    let [without, with] = [plain, draw("plain.obj", "--normal-map baked.png")].map(|drawn| mean_angle(&detailed, &drawn));
+    let [without, with] =
+        [plain, draw("plain.obj", "--normal-map baked.png")].map(|drawn| mean_angle(&detailed, &drawn));
     assert!(without > 8.0 && with < 2.0, "{without}° without the map, {with}° with it");
 }

@@ -45,7 +45,7 @@ fn by_formula(shape: &Shape, method: Method) -> Vec<DVec3> {
                 Method::Uniform => a.cross(b).normalize(),
                 Method::Area => a.cross(b),
                 Method::Angle => a.cross(b).normalize() * a.angle_between(b),
-Method::AreaAngle => a.cross(b) * a.angle_between(b),
+                Method::AreaAngle => a.cross(b) * a.angle_between(b),
                 _ => a.cross(b) / (a.length_squared() * b.length_squared()),
             };
         }
@@ -57,7 +57,9 @@ Method::AreaAngle => a.cross(b) * a.angle_between(b),
 fn wedges(shape: &Shape, vertex: usize) -> Vec<[DVec3; 2]> {
     let of_face = |face: &Vec<u32>| {
         let k = face.iter().position(|&other| other as usize == vertex)?;
-        Some([1, face.len() - 1].map(|step| shape.points[face[(k + step) % face.len()] as usize] - shape.points[vertex]))
+        Some(
+            [1, face.len() - 1].map(|step| shape.points[face[(k + step) % face.len()] as usize] - shape.points[vertex]),
+        )
     };
     shape.faces.iter().filter_map(of_face).collect()
 }
@@ -278,7 +280,8 @@ fn the_number_of_threads_changes_no_bit() {
 #[test]
 fn creases_and_smoothing_groups_apply_to_every_smooth_method() {
     let roof = open("a.obj", "v 0 0 0\nv 0 0 1\nv 1 1 0\nv 1 1 1\nv 2 0 0\nv 2 0 1\ns 1\nf 1 2 4 3\ns 2\nf 3 4 6 5\n");
-    for method in WEIGHTED.into_iter().chain([Method::Ring, Method::TangentEdge, Method::TangentArea, Method::Gradient]) {
+    for method in WEIGHTED.into_iter().chain([Method::Ring, Method::TangentEdge, Method::TangentArea, Method::Gradient])
+    {
         let faceted = corner_normals(roof.mesh(), Method::Faceted, Weld::Auto);
         for options in [creased(method, 45.0), NormalOptions { smoothing_groups: true, ..method.into() }] {
             let found = corner_normals(roof.mesh(), options, Weld::Auto);

@@ -72,6 +72,8 @@ impl Session {
     fn leave(&mut self, action: Action) {
         match (action, self.history.as_ref().map(|history| history.original().clone())) {
             (Action::Open(path), _) => {
+                // A level or a height suits only the source that it was set for.
+                self.controls.open.source = Default::default();
                 self.monitor = Arc::default();
                 let (options, monitor) = (self.controls.open, self.monitor.clone());
                 self.load(move || Document::open_with(&path, options, monitor));

@@ -17,6 +17,7 @@ use crate::error::printable;
 use crate::mesh::Image;
 use crate::render::{Drawn, Gpu, Highlight, Scene};
 use crate::samples::Sample;
+use crate::sources::Source;
 use crate::ui::{self, Action, Controls, Dialog, Edits, Progress, Purpose, Shown};
 use crate::view::{CameraOptions, Look};
 use crate::{Document, Monitor, OpenOptions, Stage};
@@ -79,7 +80,14 @@ impl Session {
 
     fn load(&mut self, open: impl FnOnce() -> crate::Result<Document> + Send + 'static) {
         self.loaded_with = self.controls.open;
-        self.loader.start(move || Ok(open().inspect(|document| _ = document.surface())?));
+        // The panel shows a volume's histogram, and must not wait for it.
+        let prepare = |document: &Document| {
+            document.surface();
+            if let Some(Source::Volume(volume)) = document.source() {
+                volume.histogram();
+            }
+        };
+        self.loader.start(move || Ok(open().inspect(prepare)?));
     }
 
     /// A save that is under way is always finished first.
@@ -159,6 +167,7 @@ impl Session {
 
     fn progress(&self) -> Option<Progress> {
         let (label, fraction) = match self.monitor.stage() {
+            Some(Stage::Surface) if self.loader.is_busy() => ("Making the surface…", None),
             Some(Stage::Weld) if self.loader.is_busy() => ("Welding…", None),
             _ if self.loader.is_busy() => ("Reading…", self.monitor.fraction()),
             _ if self.saver.is_busy() => ("Saving…", None),

@@ -6,8 +6,8 @@ use std::io::{Cursor, Read};
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
-use super::xml::for_each_tag;
 use crate::error::{Fault, Outcome};
+use crate::formats::xml::for_each_tag;
 
 /// XML of meshes shrinks 5 to 30 times. What is read may be this many times the archive, and [`ALWAYS_ALLOWED`] besides.
 const MOST_EXPANSION: u64 = 200;

@@ -5,7 +5,6 @@ mod model;
 mod patch;
 mod read;
 mod write;
-mod xml;
 
 pub use patch::patch;
 pub use read::read;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::{DAffine3, DVec3, Vec2};
 
 use super::UNITS;
-use super::xml::{Tag, for_each_tag};
 use crate::error::{Fault, Outcome};
+use crate::formats::xml::{Tag, for_each_tag};
 use crate::mesh::Color;
 
 /// A component or a build item.

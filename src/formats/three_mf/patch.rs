@@ -7,11 +7,11 @@ use zip::ZipWriter;
 
 use super::archive::Archive;
 use super::read::models;
-use super::xml::for_each_tag;
 use crate::error::{Fault, Outcome};
 use crate::formats::Source;
 use crate::formats::assembly::edits_by_part;
 use crate::formats::splices::{Splices, write_spliced};
+use crate::formats::xml::for_each_tag;
 use crate::mesh::{Edit, Mesh};
 
 pub fn patch(out: &mut dyn Write, source: &Source, mesh: &Mesh, edit: &Edit) -> Outcome<()> {

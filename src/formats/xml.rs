@@ -1,4 +1,4 @@
-//! The start tags of an XML text. 3MF keeps all its data in their attributes.
+//! The start tags of an XML text. 3MF and OSM keep all their data in attributes.
 
 use std::borrow::Cow;
 use std::str::FromStr;
