@@ -38,8 +38,18 @@ impl Diagnosis {
 /// Examines `mesh`, whose welded form is `surface`.
 pub fn diagnose(mesh: &Mesh, surface: &Surface, options: OrientOptions) -> Diagnosis {
     let connectivity = Connectivity::new(surface);
-    let (orientation, stored) = settle(mesh, surface, &connectivity, options);
-    let (reversed, two_sided) = (&orientation.reversed, connectivity.faces_with(Role::TwoSided));
+    // The second part keeps the other threads busy during the serial steps of the first.
+    let ((orientation, stored), (degenerate, invalid, [two_sided, copies])) = rayon::join(
+        || settle(mesh, surface, &connectivity, options),
+        || {
+            (
+                degenerate_faces(surface),
+                invalid_positions(mesh),
+                [Role::TwoSided, Role::Copy].map(|role| connectivity.faces_with(role)),
+            )
+        },
+    );
+    let reversed = &orientation.reversed;
     let mut uncertain = orientation.uncertain;
     uncertain.retain(|&face| !reversed[face as usize]);
 
@@ -50,11 +60,11 @@ pub fn diagnose(mesh: &Mesh, surface: &Surface, options: OrientOptions) -> Diagn
         on_faces(Kind::InvertedFaces, stored.edit.reversed.clone()),
         counted(Kind::OpposedNormals, stored.opposed),
         counted(Kind::InvalidNormals, stored.invalid),
-        counted(Kind::InvalidPositions, invalid_positions(mesh)),
+        counted(Kind::InvalidPositions, invalid),
         on_faces(Kind::NonOrientable, orientation.non_orientable),
         on_edges(Kind::NonManifoldEdges, &connectivity.edges.non_manifold),
-        on_faces(Kind::DegenerateFaces, degenerate_faces(surface)),
-        on_faces(Kind::DuplicateFaces, connectivity.faces_with(Role::Copy)),
+        on_faces(Kind::DegenerateFaces, degenerate),
+        on_faces(Kind::DuplicateFaces, copies),
         on_faces(Kind::UncertainOrientation, uncertain),
         on_edges(Kind::OpenEdges, &connectivity.edges.open),
         on_faces(Kind::TwoSidedFaces, two_sided),

@@ -6,7 +6,7 @@
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
-use crate::mesh::{Attribute, Corner, Edit, Mapping, Mesh, NONE};
+use crate::mesh::{Attribute, Edit, Mapping, Mesh, NONE};
 use crate::normals::{Weight, unit};
 use crate::parallel;
 use crate::topology::Surface;
@@ -88,6 +88,7 @@ impl Checker<'_> {
     }
 
     /// The normal that a face has after the repair, unless it has none worth comparing with.
+    #[inline(always)]
     fn face_normal(&self, face: usize) -> Option<Vec3A> {
         let normal = self.surface.face_normal(face)?;
         Some(if self.reversed[face] { -normal } else { normal })
@@ -106,16 +107,27 @@ impl Checker<'_> {
         let doubtful_in = |faces: std::ops::Range<usize>| {
             let mut found = Vec::new();
             for face in faces {
-                let (normal, most) = (self.face_normal(face), if self.is_per_face() { 1 } else { usize::MAX });
-                let is_doubtful = |corner: &Corner| {
-                    self.stored.get(*corner).is_some_and(|stored| match unit(stored.into()) {
-                        Some(stored) => normal.is_some_and(|normal| normal.dot(stored) < GRAZING),
-                        None => !(self.is_per_face() && stored == Vec3::ZERO),
-                    })
+                let normal = self.face_normal(face);
+                let is_doubtful = |stored: Vec3| {
+                    let stored = Vec3A::from(stored);
+                    // Nearly every normal passes this, which needs no root.
+                    let plainly_agrees =
+                        normal.is_some_and(|normal| normal.dot(stored) > 0.1 + 0.1 * stored.length_squared());
+                    !plainly_agrees
+                        && match unit(stored) {
+                            Some(stored) => normal.is_some_and(|normal| normal.dot(stored) < GRAZING),
+                            None => !(self.is_per_face() && stored == Vec3A::ZERO),
+                        }
                 };
-                found.extend(
-                    polygons.corners_of(face).take(most).filter(is_doubtful).map(|corner| self.stored.index(corner)),
-                );
+                let mut examine = |index: u32| {
+                    if self.stored.values.get(index as usize).is_some_and(|&stored| is_doubtful(stored)) {
+                        found.push(index);
+                    }
+                };
+                match self.is_per_face() {
+                    true if !polygons.range(face).is_empty() => examine(face as u32),
+                    _ => polygons.corners_of(face).for_each(|corner| examine(self.stored.index(corner))),
+                }
             }
             found
         };

@@ -138,22 +138,36 @@ fn measure(surface: &Surface, patches: &Patches, patch: usize) -> Shape {
     let (faces, positions) = (patches.faces(patch), &surface.positions);
     let anchor = positions[surface.polygons.vertices(faces[0] as usize)[0] as usize].as_dvec3();
     let sum_block = |faces: &[u32]| {
-        let mut sums = Sums::default();
-        let vertices_of = |&face: &u32| surface.polygons.vertices(face as usize);
-        for face in faces {
-            let (vertices, disagrees) = (vertices_of(face), patches.disagrees[*face as usize]);
-            let vector = newell(positions, vertices) * if disagrees { -0.5 } else { 0.5 };
-            let middle = vertices.iter().map(|&v| positions[v as usize].as_dvec3()).sum::<DVec3>()
-                / vertices.len() as f64
-                - anchor;
+        let (mut sums, mut min, mut max) = (Sums::default(), Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for &face in faces {
+            let disagrees = patches.disagrees[face as usize];
+            // The faces of a patch have finite corners.
+            let mut at = |vertex: u32| {
+                let position = Vec3A::from(positions[vertex as usize]);
+                (min, max) = (
+                    Vec3A::select(position.cmplt(min), position, min),
+                    Vec3A::select(position.cmpgt(max), position, max),
+                );
+                positions[vertex as usize].as_dvec3()
+            };
+            let (vector, middle) = match *surface.polygons.vertices(face as usize) {
+                [a, b, c] => {
+                    let (a, b, c) = (at(a), at(b), at(c));
+                    ((b - a).cross(c - a), (a + b + c) * (1.0 / 3.0))
+                }
+                ref all => {
+                    (newell(positions, all), all.iter().map(|&vertex| at(vertex)).sum::<DVec3>() / all.len() as f64)
+                }
+            };
+            let (vector, middle) = (vector * if disagrees { -0.5 } else { 0.5 }, middle - anchor);
             let area = vector.length();
             (sums.vector, sums.moment) = (sums.vector + vector, sums.moment + middle * area);
             sums.shape.area += area;
-            sums.shape.volume += middle.dot(vector) / 3.0;
+            sums.shape.volume += middle.dot(vector) * (1.0 / 3.0);
             sums.shape.dissenters += usize::from(disagrees);
             sums.shape.dissenting_area += if disagrees { area } else { 0.0 };
         }
-        sums.shape.bounds = Bounds::of(faces.iter().flat_map(vertices_of).map(|&vertex| positions[vertex as usize]));
+        sums.shape.bounds = Bounds { min: min.into(), max: max.into() };
         sums
     };
     let add = |a: Sums, b: Sums| Sums {

@@ -10,9 +10,11 @@ mod volume;
 
 use std::path::Path;
 
+use crate::diagnose::StoredNormals;
 use crate::error::{Fault, Outcome};
 use crate::formats::{self, SideFiles};
 use crate::mesh::Mesh;
+use crate::topology::{Weld, weld};
 pub use contours::Segment;
 pub use footprints::{Building, Footprints, Tally};
 pub use height_field::HeightField;
@@ -74,19 +76,26 @@ impl Source {
     pub fn mesh(&self, options: SourceOptions) -> Result<(Mesh, Details), String> {
         let plain = |mesh| (mesh, Details::default());
         match (self, options.contour) {
-            (Self::Volume(volume), _) => {
-                volume.surface(options.iso.unwrap_or_else(|| volume.histogram().otsu())).map(plain)
-            }
+            (Self::Volume(volume), _) => volume
+                .surface(options.iso.unwrap_or_else(|| volume.histogram().otsu()))
+                .map(without_opposed_normals)
+                .map(plain),
             (Self::Image(field), None) => field.mesh(field.height(options.height)).map(plain),
             (Self::Image(field), Some(level)) => {
                 contours::extrude(field, field.share(level), field.height(options.height))
-                    .map(|(mesh, contours)| (mesh, Details { contours, ..Details::default() }))
+                    .map(|(mesh, contours)| (without_opposed_normals(mesh), Details { contours, ..Details::default() }))
             }
             (Self::Footprints(footprints), _) => footprints
                 .extrude(options.keep_winding)
                 .map(|(mesh, tally)| (mesh, Details { tally, ..Details::default() })),
         }
     }
+}
+
+/// On a speck smaller than a sample, central differences can point against the faces. Those take the faces' normal.
+fn without_opposed_normals(mesh: Mesh) -> Mesh {
+    let edit = StoredNormals::check(&mesh, &weld(&mesh, Weld::Off), &vec![false; mesh.polygons.len()], &[]).edit;
+    edit.apply(&mesh)
 }
 
 fn text(path: &Path) -> Outcome<String> {

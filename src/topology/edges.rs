@@ -80,7 +80,9 @@ impl Edges {
     #[inline]
     pub fn twin(&self, half_edge: usize) -> Option<usize> {
         let other = self.next[half_edge] as usize;
-        (other != half_edge && self.next.get(other) == Some(&(half_edge as u32))).then_some(other)
+        // Most meshes have no crowded edge, which saves a far read.
+        let leads_back = || self.non_manifold.is_empty() || self.next[other] as usize == half_edge;
+        (other != half_edge && other < self.next.len() && leads_back()).then_some(other)
     }
 
     /// All the half-edges on this one's edge, itself first. None, if it takes no part.

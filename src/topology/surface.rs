@@ -65,7 +65,7 @@ impl Surface {
     }
 
     /// A face's unit normal and twice its scaled area, unless it is degenerate.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn normal_and_size(&self, face: usize) -> Option<(Vec3A, f32)> {
         match *self.polygons.vertices(face) {
             [a, b, c] => self.triangle([a, b, c]).normal(),
@@ -81,7 +81,7 @@ impl Surface {
     }
 
     /// A face's unit normal by Newell's method, unless it is degenerate.
-    #[inline]
+    #[inline(always)]
     pub fn face_normal(&self, face: usize) -> Option<Vec3A> {
         self.normal_and_size(face).map(|(normal, _)| normal)
     }

@@ -119,7 +119,7 @@ fn bake(ui: &mut Ui, options: &mut BakeOptions, actions: &mut Vec<Action>) {
 fn type_path(ui: &mut Ui, purpose: Purpose, path: &mut String, actions: &mut Vec<Action>) -> Option<Dialog> {
     let label = ui.label("This desktop offers no file dialog. Type the file's path:");
     let field = ui.add(TextEdit::singleline(path).desired_width(f32::INFINITY)).labelled_by(label.id);
-field.request_focus();
+    field.request_focus();
     let buttons = ui.horizontal(|ui| {
         let confirmed = ui.button("OK").clicked() || ui.input(|input| input.key_pressed(Key::Enter));
         closing_button(ui, "Cancel");
@@ -127,8 +127,8 @@ field.request_focus();
     });
     let path =
         Some(std::path::PathBuf::from(path.trim())).filter(|path| buttons.inner && !path.as_os_str().is_empty())?;
-// Or it would swallow the keys of the next frame.
-field.surrender_focus();
+    // Or it would swallow the keys of the next frame.
+    field.surrender_focus();
     ui.close();
     if purpose.writes() && path.exists() {
         return Some(Dialog::Replace(purpose.action(path)));

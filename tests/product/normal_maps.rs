@@ -133,7 +133,7 @@ fn a_ramp_gives_its_own_normal() {
 fn each_fault_is_named_and_its_conversion_cures_it() {
     let map = from_height(&hills(1), HeightOptions { strength: 4.0, tile: true });
     type Spoil = fn(DVec3) -> DVec3;
-let faults: [(Spoil, Kind, Conversion); 4] = [
+    let faults: [(Spoil, Kind, Conversion); 4] = [
         (|c| 1.055 * c.powf(1.0 / 2.4) - 0.055, Kind::GammaEncoded, Conversion { undo_gamma: true, ..NOTHING }),
         (|c| 0.5 + 0.7 * (c - 0.5), Kind::NotUnitLength, Conversion { renormalise: true, ..NOTHING }),
         (|c| c.with_z(1.0 - c.z), Kind::PointsInward, Conversion { rebuild_z: true, ..NOTHING }),

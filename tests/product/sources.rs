@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use image::{GrayImage, ImageBuffer, Luma};
-use normalscope::diagnose::Kind;
+use normalscope::diagnose::{Kind, diagnose};
 use normalscope::glam::{DAffine3, DMat3, DVec3, Vec3};
 use normalscope::mesh::Mesh;
 use normalscope::normals::Method;
-use normalscope::sources::{HeightField, Source, SourceOptions, Tally, Volume};
-use normalscope::topology::Weld;
+use normalscope::sources::{Building, Footprints, HeightField, Source, SourceOptions, Tally, Volume};
+use normalscope::topology::{Weld, weld};
 use normalscope::{Document, OpenOptions};
 use proptest::prelude::*;
 
@@ -110,7 +110,9 @@ fn on_a_ball_central_differences_beat_area_weights_however_the_axes_lie() {
 }
 
 fn nrrd(kind: &str, encoding: &str, more: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("NRRD0005\n# a: b\ntype: {kind}\ndimension: 3\nsizes: 3 2 2\nspacings: 2 3 4\nencoding: {encoding}\n{more}\n");
+    let header = format!(
+        "NRRD0005\n# a: b\ntype: {kind}\ndimension: 3\nsizes: 3 2 2\nspacings: 2 3 4\nencoding: {encoding}\n{more}\n"
+    );
     [header.as_bytes(), data].concat()
 }
 
@@ -118,7 +120,10 @@ fn nrrd(kind: &str, encoding: &str, more: &str, data: &[u8]) -> Vec<u8> {
 fn every_nrrd_encoding_gives_the_same_surface() {
     let values = [0u16, 100, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     let (little, big) = (values.map(u16::to_le_bytes).concat(), values.map(|v| f64::from(v).to_be_bytes()).concat());
-    let (mut gzip, mut bzip) = (flate2::write::GzEncoder::new(Vec::new(), Default::default()), bzip2::write::BzEncoder::new(Vec::new(), Default::default()));
+    let (mut gzip, mut bzip) = (
+        flate2::write::GzEncoder::new(Vec::new(), Default::default()),
+        bzip2::write::BzEncoder::new(Vec::new(), Default::default()),
+    );
     gzip.write_all(&little).and(bzip.write_all(&little)).unwrap();
     let folder = Folder::new();
     folder.write("A.RAW", [&b"junk"[..], &values.map(|value| value as u8)].concat());
@@ -139,7 +144,9 @@ fn every_nrrd_encoding_gives_the_same_surface() {
 
 #[test]
 fn a_bad_volume_is_refused_with_its_cause() {
-    let resized = |sizes: &str, encoding| String::from_utf8(nrrd("uchar", encoding, "", b"0")).unwrap().replace("3 2 2", sizes).into_bytes();
+    let resized = |sizes: &str, encoding| {
+        String::from_utf8(nrrd("uchar", encoding, "", b"0")).unwrap().replace("3 2 2", sizes).into_bytes()
+    };
     for (file, cause) in [
         (resized("1000 1000 1000", "raw"), "cut short"),
         (resized("9999 9999 9999", "gzip"), "limit"),
@@ -156,9 +163,15 @@ fn a_ramp_and_a_disc_have_their_true_normals() {
     let ramp = ImageBuffer::from_fn(8, 6, |x, y| Luma([(600 * x + 300 * y) as u16])).into();
     let mesh = HeightField::of(&ramp).mesh(65535.0 / 600.0).unwrap();
     for method in [Method::Auto, Method::Faceted, Method::Gradient] {
-        assert!(corner_normals(&mesh, method, Weld::Auto).iter().all(|(_, normal)| normal.distance(DVec3::new(-1.0, 0.5, 1.0) / 1.5) < 1e-4));
+        assert!(
+            corner_normals(&mesh, method, Weld::Auto)
+                .iter()
+                .all(|(_, normal)| normal.distance(DVec3::new(-1.0, 0.5, 1.0) / 1.5) < 1e-4)
+        );
     }
-    let cone = ImageBuffer::from_fn(65, 65, |x, y| Luma([(50_000.0 - 1000.0 * (f64::from(x) - 32.0).hypot(f64::from(y) - 32.0)) as u16]));
+    let cone = ImageBuffer::from_fn(65, 65, |x, y| {
+        Luma([(50_000.0 - 1000.0 * (f64::from(x) - 32.0).hypot(f64::from(y) - 32.0)) as u16])
+    });
     let options = SourceOptions { contour: Some(30_000.0), height: Some(3.0), ..Default::default() };
     let (mesh, details) = Source::Image(HeightField::of(&cone.into())).mesh(options).unwrap();
     assert!((enclosed(&mesh) / (std::f64::consts::PI * 400.0 * 3.0) - 1.0).abs() < 0.005);
@@ -172,7 +185,9 @@ fn geojson(turn: i32) -> String {
         format!("{:?}", corners.map(|[x, y]| [f64::from(x * turn) * half + 10.0, f64::from(y) * half]))
     };
     let feature = |tags: &str, kind: &str, coordinates: String| {
-        format!(r#"{{"type":"Feature","properties":{tags},"geometry":{{"type":"{kind}","coordinates":{coordinates}}}}}"#)
+        format!(
+            r#"{{"type":"Feature","properties":{tags},"geometry":{{"type":"{kind}","coordinates":{coordinates}}}}}"#
+        )
     };
     let features = [
         feature(r#"{"building:levels":4,"min_height":"2 m"}"#, "Polygon", format!("[{},{}]", ring(5e-4), ring(2.5e-4))),
@@ -194,22 +209,50 @@ const OSM: &str = r#"<osm><node id="1" lon="10" lat="0"/><node id="2" lon="10.00
 
 #[test]
 fn footprints_become_closed_buildings_and_the_rest_is_counted() {
-    for (name, content, other_features) in [("a.geojson", geojson(1), 2), ("a.json", format!("\u{feff}[{}]", geojson(-1)), 2), ("a.osm", OSM.into(), 1)] {
+    for (name, content, other_features) in
+        [("a.geojson", geojson(1), 2), ("a.json", format!("\u{feff}[{}]", geojson(-1)), 2), ("a.osm", OSM.into(), 1)]
+    {
         let document = open(name, content);
         // On the equator a degree is 111,319 m to the east and 110,574 m to the north.
         assert!((enclosed(document.mesh()) / (111.319 * 110.574 * 0.75 * 10.0) - 1.0).abs() < 1e-4, "{name}");
-        assert_eq!(document.details().tally, Tally { buildings: 1, backward_rings: 1, other_features, unusable_rings: 1 });
+        assert_eq!(
+            document.details().tally,
+            Tally { buildings: 1, backward_rings: 1, other_features, unusable_rings: 1 }
+        );
     }
 }
 
 #[test]
 fn kept_winding_shows_the_fault_that_the_default_cures() {
     let town = |keep_winding| {
-        let options = OpenOptions { source: SourceOptions { keep_winding, ..Default::default() }, ..Default::default() };
+        let options =
+            OpenOptions { source: SourceOptions { keep_winding, ..Default::default() }, ..Default::default() };
         Document::open_with("sample:town".as_ref(), options, Default::default()).unwrap()
     };
     let (cured, kept) = (town(false), town(true));
     let diagnosis = kept.diagnose(Default::default());
     assert!(cured.diagnose(Default::default()).findings.is_empty() && diagnosis.finding(Kind::InvertedFaces).is_some());
     assert!((enclosed(kept.repaired(&diagnosis).mesh()) / enclosed(cured.mesh()) - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn noise_and_shared_walls_give_no_errors() {
+    let volume = Volume::sampled([16; 3], DAffine3::from_scale(DVec3::new(1.0, 1.0, 6.0)), |p| {
+        noise(7, p.dot(Vec3::new(1.0, 16.0, 256.0)) as usize).powi(4) as f32
+    });
+    let block = |x: f64, width: f64, height: f32| {
+        let ring = [[x, 0.0], [x + width, 0.0], [x + width, 9.0], [x, 9.0]].map(Into::into);
+        Building { rings: vec![ring.into()], heights: [0.0, height] }
+    };
+    let buildings = vec![
+        block(0.0, 5.0, 9.0),
+        block(5.0, 5.0, 9.0),
+        block(0.0, 10.0, 9.0),
+        block(5.0, 5.0, 9.0),
+        block(5.0, 2.0, 20.0),
+    ];
+    for source in [Source::Volume(volume), Source::Footprints(Footprints { buildings, ..Default::default() })] {
+        let (mesh, _) = source.mesh(Default::default()).unwrap();
+        assert!(!diagnose(&mesh, &weld(&mesh, Weld::Auto), Default::default()).has_errors());
+    }
 }

@@ -1,11 +1,11 @@
 //! Closed prisms from footprints.
 
 use earcut::Earcut;
-use glam::{DVec2, Vec3};
+use glam::{DMat3, DVec2, Vec3};
 use rayon::prelude::*;
 
 use super::{Building, Footprints, Tally, signed_area};
-use crate::mesh::{Mesh, Polygons, Up};
+use crate::mesh::{Instance, Mesh, Polygons, Up};
 use crate::parallel;
 
 /// A corner that stands out less than this, in metres, is a repeated point or lies on a straight wall.
@@ -17,6 +17,8 @@ struct Batch {
     positions: Vec<Vec3>,
     corners: Vec<u32>,
     sizes: Vec<u32>,
+    /// The faces and the vertices of each building.
+    counts: Vec<[u32; 2]>,
     tally: Tally,
 }
 
@@ -41,7 +43,24 @@ impl Footprints {
         let sizes = batches.iter().flat_map(|batch| &batch.sizes).copied();
         let polygons = Polygons::with_sizes(parallel::concat(&batches, |batch| &batch.corners), sizes);
         let mesh = Mesh::new(parallel::concat(&batches, |batch| &batch.positions), polygons);
-        Ok((Mesh { origin: self.origin, unit: Some(1.0), up: Up::Z, ..mesh }, tally))
+        // Each is a body of its own, so that neighbours who share a wall are not welded into one.
+        let mut ends = [0, 0];
+        let instance = |(counts, number): (&[u32; 2], u32)| {
+            let [faces, vertices] = [0, 1].map(|k| ends[k]..ends[k] + counts[k]);
+            ends = [faces.end, vertices.end];
+            Instance {
+                first_file_face: faces.start,
+                faces,
+                vertices,
+                normals: 0..0,
+                part: number,
+                body: number,
+                linear: DMat3::IDENTITY,
+            }
+        };
+        let instances =
+            batches.iter().flat_map(|batch| &batch.counts).zip(0..).map(instance).collect::<Vec<_>>().into();
+        Ok((Mesh { origin: self.origin, instances, unit: Some(1.0), up: Up::Z, ..mesh }, tally))
     }
 }
 
@@ -71,7 +90,7 @@ impl Batch {
         self.tally.buildings += 1;
         self.tally.backward_rings += backward.iter().filter(|&&is_backward| is_backward).count();
 
-        let first = self.positions.len() as u32;
+        let (first, first_face) = (self.positions.len() as u32, self.sizes.len());
         self.positions.extend(points.iter().flat_map(|point| building.heights.map(|z| point.as_vec2().extend(z))));
         let (floor, roof) = (|k: u32| first + 2 * k, |k: u32| first + 2 * k + 1);
         let mut edges = Vec::with_capacity(3 * ears.len());
@@ -88,6 +107,7 @@ impl Batch {
             self.corners.extend([floor(a), floor(b), roof(b), roof(a)]);
             self.sizes.push(4);
         }
+        self.counts.push([(self.sizes.len() - first_face) as u32, 2 * points.len() as u32]);
     }
 }
 

@@ -88,7 +88,8 @@ impl Found {
             "polygon" => serde_json::from_str(coordinates).map(|polygon| vec![polygon]),
             "multipolygon" => serde_json::from_str(coordinates),
             _ => {
-                return geometry.geometries.iter().flatten().filter(|part| self.add_geometry(part, heights)).count() > 0;
+                return geometry.geometries.iter().flatten().filter(|part| self.add_geometry(part, heights)).count()
+                    > 0;
             }
         };
         self.tally.unusable_rings += usize::from(polygons.is_err());
