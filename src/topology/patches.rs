@@ -69,8 +69,8 @@ fn spread(
 ) -> (ParitySets, Vec<usize>) {
     let (polygons, corners) = (&surface.polygons, surface.polygons.corners());
     let mut links: Vec<u32> = (0..polygons.len() as u32).map(|face| face << 1).collect();
-    // Each thread joins within its own run of faces, and leaves the joins that reach out of it for later.
-    let run = polygons.len().div_ceil(rayon::current_num_threads()).max(parallel::BLOCK);
+    // Each task joins within its own run of faces, and leaves the joins that reach out of it for later.
+    let run = polygons.len().div_ceil(4 * rayon::current_num_threads()).max(parallel::BLOCK);
     let join_run = |(number, links): (usize, &mut [u32])| {
         let (first, count) = (number * run, links.len());
         let (mut sets, mut later) = (Forest { first, links }, Vec::new());
@@ -85,7 +85,8 @@ fn spread(
         }
         later
     };
-    let later: Vec<Vec<(u32, u32, bool)>> = links.par_chunks_mut(run).enumerate().map(join_run).collect();
+    let later: Vec<Vec<(u32, u32, bool)>> =
+        links.par_chunks_mut(run).with_max_len(1).enumerate().map(join_run).collect();
     let mut sets = Forest { first: 0, links };
     let contradicted =
         later.into_iter().flatten().filter(|&(face, other, odd)| !sets.join(face as usize, other as usize, odd));

@@ -36,8 +36,9 @@ impl Triangle {
     #[inline]
     pub fn normal(&self) -> Option<(Vec3A, f32)> {
         let cross = self.edges[0].cross(self.edges[1]);
-        let length = cross.length();
-        (length > THINNEST * self.lengths_squared().max_element() && length.is_finite())
+        let (length, [a, b, c]) = (cross.length(), self.edges.map(Vec3A::length_squared));
+        // Three comparisons cost less than gathering the lengths to find the longest.
+        ((length > THINNEST * a) & (length > THINNEST * b) & (length > THINNEST * c) & length.is_finite())
             .then(|| (cross * length.recip(), length))
     }
 }
