@@ -80,7 +80,7 @@ impl History {
         Edits {
             can_undo: self.present > 0,
             can_redo: self.present + 1 < self.snapshots.len(),
-            unsaved: !Arc::ptr_eq(self.present().edit(), &self.saved) || self.unsaved_map().is_some(),
+            unsaved: self.has_unsaved_mesh() || self.unsaved_map().is_some(),
         }
     }
 

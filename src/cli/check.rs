@@ -83,7 +83,5 @@ fn as_text(document: &Document, diagnosis: &Diagnosis) -> String {
         (true, false) => "has errors; run `normalscope fix`",
         (true, true) => "has errors",
     };
-    diagnosis.findings.iter().fold(format!("{}: {verdict}", report::shown(document.path())), |text, finding| {
-        text + "\n" + &report::finding(finding)
-    })
+    report::findings_as_text(document.path(), verdict, &diagnosis.findings)
 }

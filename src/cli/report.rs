@@ -17,6 +17,11 @@ use crate::{Document, Monitor, OpenOptions};
 const FACES_IN_JSON: usize = 10_000;
 const FACES_IN_TEXT: usize = 6;
 
+/// A file's verdict, with a line for each finding under it.
+pub fn findings_as_text(path: &Path, verdict: &str, findings: &[Finding]) -> String {
+    findings.iter().fold(format!("{}: {verdict}", shown(path)), |text, one| text + "\n" + &finding(one))
+}
+
 /// Prints a result.
 pub fn line(text: impl Display) -> Result<()> {
     match writeln!(std::io::stdout().lock(), "{text}") {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::companions::Companions;
 use super::output::write_atomically;
+use super::vertex_normals::new_or_old;
 use super::{Format, gltf, obj, off, ply, stl, three_mf};
 use crate::error::{Fault, Result};
 use crate::mesh::{
@@ -113,8 +114,7 @@ impl Export<'_> {
 
     #[inline]
     pub fn normal(&self, corner: Corner) -> Vec3 {
-        let loose = || self.mesh.normals.as_ref()?.at_vertex(corner.vertex)?.try_normalize();
-        self.normals.get(self.unwelded(corner)).or_else(loose).unwrap_or(Vec3::Z)
+        new_or_old(self.normals, self.mesh, self.unwelded(corner))
     }
 
     #[inline]

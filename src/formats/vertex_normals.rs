@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use super::splices::Splices;
 use crate::mesh::{Attribute, Corner, Edit, Mesh, Polygons, SplitVertices, vector_key};
 
 pub struct VertexNormals {
@@ -64,4 +65,25 @@ pub fn rewritten(record: &[u8], start: u64, replacements: impl IntoIterator<Item
     }
     bytes.extend_from_slice(&record[done..]);
     bytes
+}
+
+/// What one piece of a file gives when its normals are renewed.
+#[derive(Default)]
+pub struct Renewed {
+    pub splices: Splices,
+    /// The records of new vertices, with their numbers.
+    pub copies: Vec<(usize, Vec<u8>)>,
+    /// Where the piece's last vertex ends, if it has one.
+    pub end_of_vertices: u64,
+}
+
+/// All the file's changes, with the copies after the last vertex and `separator` before each.
+pub fn joined(header: Splices, mut pieces: Vec<Renewed>, separator: &[u8]) -> Vec<Splices> {
+    let mut records: Vec<_> = pieces.iter_mut().flat_map(|piece| std::mem::take(&mut piece.copies)).collect();
+    records.sort_unstable();
+    if let Some(last) = pieces.iter_mut().max_by_key(|piece| piece.end_of_vertices) {
+        let added: Vec<u8> = records.iter().flat_map(|(_, record)| separator.iter().chain(record)).copied().collect();
+        last.splices.replace(last.end_of_vertices..last.end_of_vertices, &added);
+    }
+    [header].into_iter().chain(pieces.into_iter().map(|piece| piece.splices)).collect()
 }

@@ -31,12 +31,12 @@ pub fn from_height(image: &DynamicImage, options: HeightOptions) -> DynamicImage
     let texels = Texels::of(image);
     let relief = options.strength * RELIEF * texels.width as f32;
     let slope = |at: usize, count: usize, level: &dyn Fn(usize) -> f32| {
-        let (before, after) = if options.tile {
-            ((at + count - 1) % count, (at + 1) % count)
-        } else {
-            (at.saturating_sub(1), (at + 1).min(count - 1))
-        };
-        relief * (level(after) - level(before)) / if options.tile { 2.0 } else { (after - before).max(1) as f32 }
+        relief
+            * if options.tile {
+                (level((at + 1) % count) - level((at + count - 1) % count)) / 2.0
+            } else {
+                difference(at, count, level)
+            }
     };
     encode::<3>([texels.width, texels.height], texels.is_deep(), |x, y| {
         // Rows run down the image, against y.
@@ -50,4 +50,11 @@ pub fn from_height(image: &DynamicImage, options: HeightOptions) -> DynamicImage
             1.0,
         )
     })
+}
+
+/// The central difference at a sample, one-sided at the border.
+#[inline]
+pub fn difference(at: usize, count: usize, value: impl Fn(usize) -> f32) -> f32 {
+    let (before, after) = (at.saturating_sub(1), (at + 1).min(count - 1));
+    (value(after) - value(before)) * if after - before == 2 { 0.5 } else { 1.0 }
 }

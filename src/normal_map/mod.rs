@@ -15,6 +15,6 @@ pub use bake::{BakeOptions, Baked, Model, bake};
 pub use check::{Layout, Report, check};
 pub use convention::Convention;
 pub use convert::{Conversion, convert};
-pub(crate) use from_height::RELIEF;
 pub use from_height::{HeightOptions, from_height};
+pub(crate) use from_height::{RELIEF, difference};
 pub(crate) use texels::Texels;

@@ -5,11 +5,10 @@ use std::path::Path;
 use glam::{Vec2, Vec3};
 use image::DynamicImage;
 
-use super::squares::difference;
 use crate::error::{Fault, Outcome};
 use crate::formats::SideFiles;
 use crate::mesh::{Attribute, Image, Mesh, Polygons, Up};
-use crate::normal_map::{RELIEF, Texels};
+use crate::normal_map::{RELIEF, Texels, difference};
 use crate::parallel;
 
 const MOST_PIXELS: usize = 1 << 26;

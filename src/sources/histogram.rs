@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use crate::parallel;
+
 const BINS: usize = 256;
 const CHUNK: usize = 1 << 18;
 
@@ -42,13 +44,11 @@ impl Histogram {
     ///
     /// Where a run of levels does equally well, as in a mask, it is the middle one.
     pub fn otsu(&self) -> f32 {
-        let moments = |bins: std::ops::Range<usize>| {
-            bins.fold((0.0, 0.0), |(count, sum), bin| {
-                (count + self.counts[bin] as f64, sum + (bin * self.counts[bin]) as f64)
-            })
-        };
+        let counts = parallel::starts(self.counts.iter().copied());
+        let sums = parallel::starts(self.counts.iter().enumerate().map(|(bin, count)| bin * count));
         let variance = |cut: usize| {
-            let (below, above) = (moments(0..cut), moments(cut..BINS));
+            let [below, above] = [(0, cut), (cut, BINS)]
+                .map(|(from, to)| ((counts[to] - counts[from]) as f64, (sums[to] - sums[from]) as f64));
             (below.0 * above.0 * (below.1 / below.0 - above.1 / above.0).powi(2)).max(0.0)
         };
         let variances: Vec<f64> = (0..BINS).map(variance).collect();

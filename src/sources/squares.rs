@@ -18,10 +18,3 @@ pub fn crossings(inside: [bool; 4]) -> impl Iterator<Item = [usize; 2]> {
 pub fn crossing_share(from: f32, to: f32, level: f32) -> f32 {
     if (to - from).is_finite() { ((level - from) / (to - from)).clamp(MARGIN, 1.0 - MARGIN) } else { 0.5 }
 }
-
-/// The central difference at a sample, one-sided at the border.
-#[inline]
-pub fn difference(at: usize, count: usize, value: impl Fn(usize) -> f32) -> f32 {
-    let (before, after) = (at.saturating_sub(1), (at + 1).min(count - 1));
-    (value(after) - value(before)) * if after - before == 2 { 0.5 } else { 1.0 }
-}

@@ -33,9 +33,7 @@ impl Check {
             let findings = report::findings_as_json(&found.findings);
             json!({ "file": path.to_string_lossy(), "convention": found.convention, "confidence": confidence, "layout": found.layout, "findings": findings }).to_string()
         } else {
-            found.findings.iter().fold(format!("{}: {}", report::shown(path), found.verdict()), |text, finding| {
-                text + "\n" + &report::finding(finding)
-            })
+            report::findings_as_text(path, &found.verdict(), &found.findings)
         };
         Ok(Checked::new(&found.findings, text, Vec::new()))
     }

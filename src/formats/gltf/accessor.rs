@@ -259,3 +259,8 @@ impl<'a> Accessor<'a> {
         }
     }
 }
+
+/// The JSON of an accessor for `count` 32-bit indices.
+pub fn index_accessor(view: usize, count: usize) -> Value {
+    serde_json::json!({ "bufferView": view, "componentType": Component::U32 as u32, "count": count, "type": "SCALAR" })
+}

@@ -6,7 +6,7 @@ use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::accessor::{Component, Layout};
+use super::accessor::{Layout, index_accessor};
 use super::json::{Json, push, remove_extension, within};
 use super::package::Package;
 use crate::error::{Fault, Outcome};
@@ -194,7 +194,7 @@ fn store_draco(
         .ok()
         .map(|(number, _)| number)
         .filter(|&number| filled.insert(number));
-    let accessor = json!({ "bufferView": package.add_view(&indices, None), "componentType": Component::U32 as u32, "count": indices.len() / 4, "type": "SCALAR" });
+    let accessor = index_accessor(package.add_view(&indices, None), indices.len() / 4);
     match old {
         Some(number) => package.json["accessors"][number] = accessor,
         None => json["indices"] = push(&mut package.json, "accessors", accessor).into(),

@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::Vec3;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::accessor::{Accessor, Component, Layout};
+use super::accessor::{Accessor, Layout, index_accessor};
 use super::json::{Json, push};
 use super::package::Package;
 use super::primitives::{self, Group, Primitive, TRIANGLES};
@@ -159,8 +159,7 @@ fn list_triangles(
 /// Gives a primitive a new list of triangles.
 pub fn set_triangles(package: &mut Package, mesh: usize, primitive: &Primitive, corners: &[u32]) {
     let view = package.add_view(&corners.iter().flat_map(|corner| corner.to_le_bytes()).collect::<Vec<u8>>(), None);
-    let accessor =
-        json!({ "bufferView": view, "componentType": Component::U32 as u32, "count": corners.len(), "type": "SCALAR" });
+    let accessor = index_accessor(view, corners.len());
     let accessor = push(&mut package.json, "accessors", accessor);
     let json = &mut package.json["meshes"][mesh]["primitives"][primitive.number];
     json["indices"] = accessor.into();

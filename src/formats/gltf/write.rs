@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2, Vec3};
 use serde_json::{Value, json};
 
-use super::accessor::Component;
+use super::accessor::{Component, index_accessor};
 use super::json::push;
 use super::materials::{FLIP_V, NEAREST, TEXTURE_TRANSFORM, WRAPS};
 use super::primitives::{LINES, POINTS, TRIANGLES};
@@ -66,7 +66,7 @@ pub fn write(out: &mut dyn Write, export: &Export) -> Outcome<()> {
     let mut primitives = Vec::new();
     for ((mode, material), indices) in lists.into_iter().filter(|(_, indices)| !indices.is_empty()) {
         let view = builder.view(indices.iter().flat_map(|index| index.to_le_bytes()), json!({ "target": 34963 }));
-        let accessor = json!({ "bufferView": view, "componentType": Component::U32 as u32, "count": indices.len(), "type": "SCALAR" });
+        let accessor = index_accessor(view, indices.len());
         let mut primitive = json!({ "attributes": attributes, "indices": push(&mut builder.root, "accessors", accessor), "mode": mode });
         if let Some(material) = mesh.materials.get(material as usize) {
             primitive["material"] = builder.material(material)?.into();

@@ -6,22 +6,13 @@ use crate::formats::Source;
 use crate::formats::export::Words;
 use crate::formats::scanner::{Scanner, line_end_in};
 use crate::formats::splices::Splices;
-use crate::formats::vertex_normals::{VertexNormals, rewritten};
-
-#[derive(Default)]
-struct Changes {
-    splices: Splices,
-    /// The lines of the vertices that are added, each with its number.
-    copies: Vec<(usize, Vec<u8>)>,
-    /// Where the last vertex's line ends.
-    end_of_vertices: u64,
-}
+use crate::formats::vertex_normals::{Renewed, VertexNormals, joined, rewritten};
 
 pub fn patch(source: &Source, new: &VertexNormals) -> Outcome<Vec<Splices>> {
     let (layout, copies) = (Layout::read(source)?, new.copies_by_vertex());
-    let mut pieces = layout.for_each_record(source, |changes: &mut Changes, record, scanner| {
+    let pieces = layout.for_each_record(source, |changes: &mut Renewed, record, scanner| {
         match record {
-            Record::Vertex(vertex) => changes.vertex(scanner, &layout, new, vertex, copies.of(vertex))?,
+            Record::Vertex(vertex) => renew_vertex(changes, scanner, &layout, new, vertex, copies.of(vertex))?,
             Record::Face(face) => {
                 scanner.integer()?;
                 for index in new.polygons.vertices(face) {
@@ -36,14 +27,8 @@ pub fn patch(source: &Source, new: &VertexNormals) -> Outcome<Vec<Splices>> {
         Ok(())
     })?;
 
-    let mut lines: Vec<(usize, Vec<u8>)> =
-        pieces.iter_mut().flat_map(|piece| std::mem::take(&mut piece.copies)).collect();
-    lines.sort_unstable();
     let line_end = line_end_in(&source.peek(0, 4096)?);
-    if let Some(last) = pieces.iter_mut().max_by_key(|piece| piece.end_of_vertices) {
-        let added: Vec<u8> = lines.iter().flat_map(|(_, line)| line_end.iter().chain(line)).copied().collect();
-        last.splices.replace(last.end_of_vertices..last.end_of_vertices, &added);
-    }
+
     let mut header = Splices::default();
     match layout.letters_end {
         _ if layout.has_normals => {}
@@ -51,34 +36,34 @@ pub fn patch(source: &Source, new: &VertexNormals) -> Outcome<Vec<Splices>> {
         None => header.replace(layout.count_span.start..layout.count_span.start, &[b"NOFF", line_end].concat()),
     }
     header.replace(layout.count_span.clone(), new.normals.len().to_string().as_bytes());
-    Ok([header].into_iter().chain(pieces.into_iter().map(|piece| piece.splices)).collect())
+    Ok(joined(header, pieces, line_end))
 }
 
-impl Changes {
-    fn vertex(
-        &mut self,
-        scanner: &mut Scanner,
-        layout: &Layout,
-        new: &VertexNormals,
-        vertex: usize,
-        copies: impl Iterator<Item = usize>,
-    ) -> Outcome<()> {
-        let start = scanner.position();
-        layout.position(scanner)?;
-        let after_position = scanner.position();
-        layout.has_normals.then(|| scanner.vector()).transpose()?;
-        let place = after_position..scanner.position();
-        scanner.rest_of_line();
-        let text = |vertex: usize| {
-            let mut text = Vec::new();
-            text.reals(new.normals[vertex].to_array());
-            [b" ", &text[..]].concat()
-        };
-        self.splices.replace(place.clone(), &text(vertex));
-        self.copies.extend(copies.map(|copy| {
+fn renew_vertex(
+    changes: &mut Renewed,
+    scanner: &mut Scanner,
+    layout: &Layout,
+    new: &VertexNormals,
+    vertex: usize,
+    copies: impl Iterator<Item = usize>,
+) -> Outcome<()> {
+    let start = scanner.position();
+    layout.position(scanner)?;
+    let after_position = scanner.position();
+    layout.has_normals.then(|| scanner.vector()).transpose()?;
+    let place = after_position..scanner.position();
+    scanner.rest_of_line();
+    let text = |vertex: usize| {
+        let mut text = Vec::new();
+        text.reals(new.normals[vertex].to_array());
+        [b" ", &text[..]].concat()
+    };
+    changes.splices.replace(place.clone(), &text(vertex));
+    changes.copies.extend(
+        copies.map(|copy| {
             (copy, rewritten(scanner.slice(start..scanner.position()), start, [(place.clone(), text(copy))]))
-        }));
-        self.end_of_vertices = scanner.position();
-        Ok(())
-    }
+        }),
+    );
+    changes.end_of_vertices = scanner.position();
+    Ok(())
 }

@@ -192,3 +192,8 @@ impl Spans {
         })
     }
 }
+
+/// Looks up spans of the file in a block that begins at `start`.
+pub fn bytes_at<'a>(block: &'a [u8], start: u64) -> impl Fn(Range<u64>) -> &'a [u8] {
+    move |span| &block[(span.start - start) as usize..(span.end - start) as usize]
+}

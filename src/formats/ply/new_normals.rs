@@ -1,26 +1,24 @@
 //! Writing chosen normals into a PLY file. Copies of vertices repeat every property, known or not.
 
-use std::ops::Range;
-
 use super::body::{Blocks, Run};
-use super::cursor::{BinaryCursor, Cursor, Spans};
+use super::cursor::{BinaryCursor, Cursor, Spans, bytes_at};
 use super::header::{Element, Encoding, Header, Kind, Role, Scalar, slot};
 use crate::error::{Fault, Outcome};
 use crate::formats::Source;
 use crate::formats::scanner::{Scanner, line_end_in};
 use crate::formats::splices::Splices;
-use crate::formats::vertex_normals::{Copies, VertexNormals, rewritten};
+use crate::formats::vertex_normals::{Copies, Renewed, VertexNormals, joined, rewritten};
 use crate::mesh::Edit;
 
 pub fn patch(source: &Source, edit: &Edit, new: &VertexNormals) -> Outcome<Vec<Splices>> {
     let header = Header::read(source)?;
     let (vertices, line_end, copies) =
         (vertex_element(&header, new)?, line_end_in(&source.peek(0, header.body_start)?), new.copies_by_vertex());
-    let mut blocks = Blocks::visit(source, &header, |blocks| {
+    let blocks = Blocks::visit(source, &header, |blocks| {
         source.map(&blocks.ranges, |k, bytes| {
             let start = blocks.ranges[k].start;
             let mut block =
-                Block { encoding: header.encoding, edit, new, copies: &copies, bytes, start, done: Done::default() };
+                Block { encoding: header.encoding, edit, new, copies: &copies, bytes, start, done: Renewed::default() };
             if header.encoding == Encoding::Text {
                 block.run(&mut Scanner::new(bytes, start), &blocks.runs[k])?;
             } else {
@@ -32,14 +30,8 @@ pub fn patch(source: &Source, edit: &Edit, new: &VertexNormals) -> Outcome<Vec<S
         })
     })?;
 
-    let mut records: Vec<(usize, Vec<u8>)> =
-        blocks.iter_mut().flat_map(|block| std::mem::take(&mut block.copies)).collect();
-    records.sort_unstable();
     let separator = if header.encoding == Encoding::Text { line_end } else { &[] };
-    if let Some(last) = blocks.iter_mut().max_by_key(|block| block.end_of_vertices) {
-        let added: Vec<u8> = records.iter().flat_map(|(_, record)| separator.iter().chain(record)).copied().collect();
-        last.splices.replace(last.end_of_vertices..last.end_of_vertices, &added);
-    }
+
     let mut head = Splices::default();
     head.replace(vertices.count_span.clone(), new.normals.len().to_string().as_bytes());
     let declaration =
@@ -48,7 +40,7 @@ pub fn patch(source: &Source, edit: &Edit, new: &VertexNormals) -> Outcome<Vec<S
         vertices.properties_end..vertices.properties_end,
         &missing_axes(vertices).flat_map(declaration).collect::<Vec<u8>>(),
     );
-    Ok([head].into_iter().chain(blocks.into_iter().map(|block| block.splices)).collect())
+    Ok(joined(head, blocks, separator))
 }
 
 fn missing_axes(vertices: &Element) -> impl Iterator<Item = usize> + '_ {
@@ -73,14 +65,6 @@ fn vertex_element<'a>(header: &'a Header, new: &VertexNormals) -> Outcome<&'a El
     Err(Fault::new(format!("{obstacle}; `convert` writes the normals to a new file")))
 }
 
-#[derive(Default)]
-struct Done {
-    splices: Splices,
-    /// The records of the vertices that are added, each with its number.
-    copies: Vec<(usize, Vec<u8>)>,
-    end_of_vertices: u64,
-}
-
 struct Block<'a> {
     encoding: Encoding,
     edit: &'a Edit,
@@ -88,10 +72,10 @@ struct Block<'a> {
     copies: &'a Copies,
     bytes: &'a [u8],
     start: u64,
-    done: Done,
+    done: Renewed,
 }
 
-impl<'a> Block<'a> {
+impl Block<'_> {
     fn run(&mut self, cursor: &mut impl Cursor, runs: &[Run]) -> Outcome<()> {
         let mut spans = Spans::default();
         for (element, record) in
@@ -107,10 +91,6 @@ impl<'a> Block<'a> {
         Ok(())
     }
 
-    fn slice(&self, span: Range<u64>) -> &'a [u8] {
-        &self.bytes[(span.start - self.start) as usize..(span.end - self.start) as usize]
-    }
-
     fn vertex(&mut self, spans: &Spans, element: &Element, vertex: usize) {
         let (record, encoding, new) = (spans.whole.clone(), self.encoding, self.new);
         let with_normal = |normal: glam::Vec3| {
@@ -121,7 +101,7 @@ impl<'a> Block<'a> {
             let added = missing_axes(element).map(|axis| {
                 (record.end..record.end, [blank, &encoding.encode(Scalar::F32, normal[axis].into())].concat())
             });
-            rewritten(self.slice(record.clone()), record.start, own.chain(added))
+            rewritten(bytes_at(self.bytes, self.start)(record.clone()), record.start, own.chain(added))
         };
         let copies: Vec<_> = self.copies.of(vertex).map(|copy| (copy, with_normal(new.normals[copy]))).collect();
         let own = with_normal(new.normals[vertex]);
@@ -138,12 +118,8 @@ impl<'a> Block<'a> {
             }
         }
         if self.edit.reverses(face) {
-            let (bytes, start) = (self.bytes, self.start);
-            spans.corner_lists().for_each(|list| {
-                self.done
-                    .splices
-                    .reverse(&list, |span| &bytes[(span.start - start) as usize..(span.end - start) as usize])
-            });
+            let bytes_of = bytes_at(self.bytes, self.start);
+            spans.corner_lists().for_each(|list| self.done.splices.reverse(&list, &bytes_of));
         }
     }
 }

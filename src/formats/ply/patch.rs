@@ -1,11 +1,9 @@
 //! Applying an edit to a PLY file.
 
-use std::ops::Range;
-
 use glam::Vec3;
 
 use super::body::{Blocks, Run};
-use super::cursor::{BinaryCursor, Cursor, Spans};
+use super::cursor::{BinaryCursor, Cursor, Spans, bytes_at};
 use super::header::{Element, Encoding, Header, Kind, Role, Scalar, slot};
 use super::read::strip_triangles;
 use crate::error::{Fault, Outcome};
@@ -63,7 +61,7 @@ struct Patcher<'a> {
     splices: Splices,
 }
 
-impl<'a> Patcher<'a> {
+impl Patcher<'_> {
     fn block(&mut self, cursor: &mut impl Cursor, runs: &[Run]) -> Outcome<()> {
         let mut spans = Spans::default();
         for Run { element, records } in runs {
@@ -98,13 +96,8 @@ impl<'a> Patcher<'a> {
         Ok(())
     }
 
-    fn bytes_of(&self) -> impl Fn(Range<u64>) -> &'a [u8] + use<'a> {
-        let (bytes, start) = (self.bytes, self.start);
-        move |span| &bytes[(span.start - start) as usize..(span.end - start) as usize]
-    }
-
     fn reverse_face(&mut self, spans: &Spans) {
-        let bytes_of = self.bytes_of();
+        let bytes_of = bytes_at(self.bytes, self.start);
         self.splices.reverse(&spans.indices, &bytes_of);
         spans.corner_lists().for_each(|list| self.splices.reverse(&list, &bytes_of));
     }
@@ -117,7 +110,7 @@ impl<'a> Patcher<'a> {
             let new =
                 if normal[axis] == -(old as f32) && !is_unit { 0.0 - old } else { f64::from(normal[axis]) * scale };
             if self.encoding == Encoding::Text && scalar.is_float() {
-                let spelling = self.bytes_of()(span.clone());
+                let spelling = bytes_at(self.bytes, self.start)(span.clone());
                 self.splices.respell(span, spelling, old as f32, normal[axis]);
             } else if new != old {
                 self.splices.replace(span, &self.encoding.encode(scalar, new));

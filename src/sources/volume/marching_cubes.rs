@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use super::cases::CASES;
 use super::inside::Inside;
 use crate::mesh::{Attribute, Mesh, Polygons, Up};
+use crate::normal_map::difference;
 use crate::normals::unit;
 use crate::parallel;
-use crate::sources::squares::{crossing_share, difference};
+use crate::sources::squares::crossing_share;
 
 const MOST_TRIANGLES: usize = 100_000_000;
 /// A volume this many times its own size from zero gets an origin of its own.
