@@ -20,6 +20,8 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) layouts: Layouts,
     failure: Arc<Mutex<Option<String>>>,
+    /// Configuring a surface fails if another thread submits work meanwhile, so the two take turns.
+    turn: Arc<Mutex<()>>,
 }
 
 impl Gpu {
@@ -59,13 +61,27 @@ impl Gpu {
         let record_loss = record.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(error.to_string())));
         device.set_device_lost_callback(move |_, cause| record_loss(format!("the device was lost: {cause}")));
-        Ok((Self { layouts: Layouts::new(&device), instance, adapter, device, queue, failure }, surface))
+        Ok((
+            Self { layouts: Layouts::new(&device), instance, adapter, device, queue, failure, turn: Arc::default() },
+            surface,
+        ))
     }
 
     /// Fails if the device has reported an error, such as running out of memory, since the last call.
     pub fn check(&self) -> Result<()> {
         let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
         failure.map_or(Ok(()), |cause| Err(anyhow!("the graphics device failed: {cause}")))
+    }
+
+    /// Sends pending uploads to the device. It may be called from any thread.
+    pub fn flush(&self) {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        self.queue.submit([]);
+    }
+
+    pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        surface.configure(&self.device, configuration);
     }
 
     /// Waits until all submitted work is done.

@@ -53,7 +53,7 @@ impl Scene {
         let Prepared { batches, scale, detailed, deviation, hard_edges } = prepared;
         let hard_edges = Highlight::upload(gpu, Vec::new(), hard_edges);
         let batches = batches.into_par_iter().map(|batch| upload_batch(gpu, batch)).collect::<Result<_>>()?;
-        gpu.queue.submit([]);
+        gpu.flush();
         gpu.finish()?;
         Ok(Self {
             batches,

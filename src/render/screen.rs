@@ -93,7 +93,7 @@ impl Screen {
         }
         if !self.configured || (width, height) != (self.configuration.width, self.configuration.height) {
             (self.configuration.width, self.configuration.height, self.configured) = (width, height, true);
-            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.gpu.configure(&self.surface, &self.configuration);
         }
         let state = self.surface.get_current_texture();
         let recovery = Recovery::from(&state);
