@@ -7,6 +7,10 @@ struct Frame {
     view_from_model: mat3x3f,
     // The eye's position with w = 1, or without perspective the direction towards it with w = 0.
     eye: vec4f,
+    // A plane's equation, which is positive where the model is cut away.
+    section: vec4f,
+    // The ground grid's middle, and the width of a cell.
+    grid: vec4f,
     to_light: vec3f,
     map_strength: f32,
     size_px: vec2f,
@@ -22,12 +26,19 @@ struct Frame {
     green_sign: f32,
     map_space: u32,
     shows_colors: u32,
+    // From the grid's middle to its edge.
+    grid_cells: f32,
+    z_is_up: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
 fn to_eye(position: vec3f) -> vec3f {
     return frame.eye.xyz - position * frame.eye.w;
+}
+
+fn beyond_section(position: vec3f) -> f32 {
+    return dot(frame.section, vec4f(position, 1.0));
 }
 
 fn clip(position: vec3f) -> vec4f {

@@ -40,6 +40,7 @@ struct Detail {
 struct Tinted {
     @builtin(position) clipped: vec4f,
     @location(0) color: vec4f,
+    @location(1) beyond: f32,
 }
 
 fn position_of(vertex: u32) -> vec3f {
@@ -174,7 +175,7 @@ fn vector_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) ins
     let side = f32((0x2cu >> (index % 6u)) & 1u) * 2.0 - 1.0;
     let half_width_px = select(1.0, 0.55, at_tip) * frame.px_per_point;
     let color = select(arrow.color * 0.75, mix(arrow.color, vec3f(1.0), 0.35), at_tip);
-    return Tinted(shifted(select(foot, tip, at_tip), across * side * half_width_px), vec4f(color, 1.0));
+    return Tinted(shifted(select(foot, tip, at_tip), across * side * half_width_px), vec4f(color, 1.0), beyond_section(arrow.foot));
 }
 
 // Two vertices make the edge that leaves one corner. Short edges fade, or a dense mesh would turn black.
@@ -185,10 +186,13 @@ fn wire_vertex(@builtin(vertex_index) index: u32) -> Tinted {
     let there = position_after(index / 2u, span, 1u - index % 2u);
     let clipped = clip_lifted(here, 2.0);
     let length_px = distance(here, there) / (frame.pixel_width * abs(clipped.w));
-    return Tinted(clipped, vec4f(WIRE, clamp(length_px / 24.0, 0.02, 0.6)));
+    return Tinted(clipped, vec4f(WIRE, clamp(length_px / 24.0, 0.02, 0.6)), beyond_section(here));
 }
 
 @fragment
 fn tint(point: Tinted) -> @location(0) vec4f {
+    if point.beyond > 0.0 {
+        discard;
+    }
     return point.color;
 }

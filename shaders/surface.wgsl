@@ -13,6 +13,12 @@ override SHADING: u32;
 // Whether the mesh has colours, textures or normal maps.
 override DETAILED: bool;
 
+// In the order of `Inside` in pipelines.rs.
+const CLOSED = 0u;
+const CUT_SOLID = 2u;
+const SEE_THROUGH = 3u;
+override INSIDE: u32;
+
 const AMBIENT = 0.1;
 const PLAIN_GREY = vec4f(0.62, 0.62, 0.62, 1.0);
 
@@ -36,16 +42,17 @@ struct Point {
     @location(1) uvs: vec4f,
     @location(2) tangent: vec4f,
     @location(3) color: vec3f,
+    @location(4) beyond: f32,
 }
 
 @vertex
 fn plain_vertex(vertex: Vertex) -> Point {
-    return Point(placed(vertex), vertex.normal, vertex.uv.xyxy, vec4f(), vec3f());
+    return Point(placed(vertex), vertex.normal, vertex.uv.xyxy, vec4f(), vec3f(), beyond_section(vertex.position));
 }
 
 @vertex
 fn detailed_vertex(vertex: Vertex, detail: Detail) -> Point {
-    return Point(placed(vertex), vertex.normal, vec4f(vertex.uv, detail.map_uv), detail.tangent, linear_from_srgb(detail.color.rgb));
+    return Point(placed(vertex), vertex.normal, vec4f(vertex.uv, detail.map_uv), detail.tangent, linear_from_srgb(detail.color.rgb), beyond_section(vertex.position));
 }
 
 // Each instance is one pixel of a square of nine, which makes sparse points large enough to see.
@@ -53,7 +60,7 @@ fn detailed_vertex(vertex: Vertex, detail: Detail) -> Point {
 fn loose_vertex(vertex: Vertex, detail: Detail, @builtin(instance_index) copy: u32) -> Point {
     let offset_px = vec2f(vec2u(copy + 1u, copy / 3u + 1u) % 3u) - 1.0;
     let clipped = shifted(clip_lifted(vertex.position, 2.0), offset_px);
-    return Point(clipped, vertex.normal, vertex.uv.xyxy, vec4f(), linear_from_srgb(detail.color.rgb));
+    return Point(clipped, vertex.normal, vertex.uv.xyxy, vec4f(), linear_from_srgb(detail.color.rgb), beyond_section(vertex.position));
 }
 
 // Where two faces lie back to back, the one that faces the eye must win the depth test.
@@ -88,6 +95,17 @@ fn back_face(pixel: vec2f, normal: vec3f) -> vec3f {
     return BACK_FACE * (0.6 + 0.4 * abs(dot(normal, frame.to_light))) * select(1.0, 0.62, stripe);
 }
 
+// Hatched the other way from a back face, and far more faintly.
+fn cut_face(pixel: vec2f) -> vec3f {
+    return CUT * select(1.0, 0.9, fract((pixel.x - pixel.y) / (14.0 * frame.px_per_point)) < 0.12);
+}
+
+// Clearest where the surface turns away, which draws its outline.
+fn ghost(normal: vec3f) -> vec4f {
+    let slant = 1.0 - abs((frame.view_from_model * normal).z);
+    return vec4f(GHOST, 0.06 + 0.3 * slant * slant);
+}
+
 @fragment
 fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let meant_to_be_seen = front || (material.double_sided != 0u && SHADING != ORIENTATION);
@@ -96,8 +114,15 @@ fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) 
     if DETAILED && SHADING == DIFFUSE && own.a < material.alpha_cutoff {
         discard;
     }
+    if INSIDE != CLOSED && point.beyond > 0.0 {
+        discard;
+    }
+    if INSIDE == SEE_THROUGH {
+        return ghost(normal);
+    }
+    let is_cut = INSIDE == CUT_SOLID && !front;
     if SHADING == NORMALS {
-        return vec4f(normal * 0.5 + 0.5, 1.0);
+        return vec4f(select(normal, frame.section.xyz, is_cut) * 0.5 + 0.5, 1.0);
     }
     var color = srgb_from_linear(own.rgb * lambert(normal));
     // Enough light to show the form, and little enough to leave a colour readable.
@@ -115,11 +140,15 @@ fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) 
     } else if SHADING == TANGENTS {
         color = tangent_color(point.tangent, point.clipped.xy);
     }
-    return vec4f(select(back_face(point.clipped.xy, normal), color, meant_to_be_seen), 1.0);
+    color = select(back_face(point.clipped.xy, normal), color, meant_to_be_seen);
+    return vec4f(select(color, cut_face(point.clipped.xy), is_cut), 1.0);
 }
 
 @fragment
 fn loose_color(point: Point) -> @location(0) vec4f {
+    if point.beyond > 0.0 {
+        discard;
+    }
     let normal = direction(point.normal);
     let has_normal = dot(normal, normal) > 0.5;
     if SHADING == NORMALS {

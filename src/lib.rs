@@ -40,9 +40,13 @@ mod app;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "app")]
+mod inspect;
+#[cfg(feature = "app")]
 mod options;
 #[cfg(feature = "app")]
 mod render;
+#[cfg(feature = "app")]
+mod survey;
 #[cfg(feature = "app")]
 mod ui;
 #[cfg(feature = "app")]

@@ -1,6 +1,6 @@
 //! Progress and timing of long work, readable from another thread.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -15,9 +15,12 @@ pub enum Stage {
     Normals,
     Diagnose,
     Repair,
+    Simplify,
     Bake,
     Upload,
     Frame,
+    /// The frames of `render --orbit` other than the median one.
+    Orbit,
     Write,
     Total,
 }
@@ -28,6 +31,7 @@ pub struct Monitor {
     stages: Mutex<Stages>,
     done: AtomicU64,
     expected: AtomicU64,
+    cancelled: AtomicBool,
 }
 
 #[derive(Debug, Default)]
@@ -39,6 +43,7 @@ struct Stages {
 impl Monitor {
     /// Runs `work` and adds its time to `stage`.
     pub fn time<T>(&self, stage: Stage, work: impl FnOnce() -> T) -> T {
+        self.stop_if_cancelled();
         self.stages().current = Some(stage);
         self.expect(0);
         let start = Instant::now();
@@ -75,6 +80,19 @@ impl Monitor {
 
     pub(crate) fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
+        self.stop_if_cancelled();
+    }
+
+    /// Makes the work unwind at its next step, so no algorithm needs a way out of its own.
+    #[cfg(feature = "app")]
+    pub(crate) fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    fn stop_if_cancelled(&self) {
+        if self.cancelled.load(Relaxed) {
+            std::panic::resume_unwind(Box::new("cancelled"));
+        }
     }
 
     fn stages(&self) -> MutexGuard<'_, Stages> {

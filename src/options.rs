@@ -26,3 +26,9 @@ pub fn defaults<T: clap::Args>() -> T {
 pub fn name_of(value: &impl clap::ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
+
+/// Just so many finite numbers, with commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
+    let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    text.split(',').map(number).collect::<Option<Vec<f64>>>()?.try_into().ok()
+}

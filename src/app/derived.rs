@@ -7,20 +7,21 @@ use anyhow::{Context, Result};
 
 use super::follower::{Follower, Same};
 use super::worker::Wake;
-use crate::diagnose::{self, Diagnosis, Kind, Spot};
+use crate::diagnose::{self, Kind, Spot};
 use crate::normals::{Method, NormalOptions};
 use crate::orient::OrientOptions;
-use crate::render::{Gpu, Highlight, Materials, Prepared, Recipe, Scene};
+use crate::render::{Gpu, Highlight, Materials, Prepared, Recipe, Scene, Tone};
+use crate::survey::Survey;
 use crate::topology::Weld;
 use crate::ui::{Controls, Model};
-use crate::view::Look;
+use crate::view::{Detail, Look};
 use crate::{Document, Rank, Stage};
 
 pub struct Built {
     pub model: Model,
     pub scene: Arc<Scene>,
     /// The settings that the scene was made for. Newer ones may need other buffers.
-    recipe: Recipe,
+    pub recipe: Recipe,
     look: Look,
 }
 
@@ -34,8 +35,10 @@ type SceneFollower = Follower<(Same<Document>, Recipe), Arc<Built>>;
 pub struct Derived {
     /// One for each side.
     scenes: [SceneFollower; 2],
-    diagnoses: Follower<(Same<Document>, OrientOptions), Arc<Diagnosis>>,
-    marks: Follower<(Same<Diagnosis>, Kind), Marked>,
+    surveys: Follower<(Same<Document>, OrientOptions), Arc<Survey>>,
+    /// Each gives one side's scene its coarser copies.
+    coarseners: [Follower<Same<Built>, ()>; 2],
+    marks: Follower<(Same<Survey>, Kind), Marked>,
     ranks: Follower<(Same<Document>, Method, NormalOptions), Vec<Rank>>,
 }
 
@@ -44,7 +47,8 @@ impl Derived {
         let scenes = std::array::from_fn(|_| Follower::new(wake.clone()));
         Self {
             scenes,
-            diagnoses: Follower::new(wake.clone()),
+            surveys: Follower::new(wake.clone()),
+            coarseners: std::array::from_fn(|_| Follower::new(wake.clone())),
             marks: Follower::new(wake.clone()),
             ranks: Follower::new(wake.clone()),
         }
@@ -54,7 +58,9 @@ impl Derived {
         self.scenes[0]
             .update()
             .and(self.scenes[1].update())
-            .and(self.diagnoses.update())
+            .and(self.surveys.update())
+            .and(self.coarseners[0].update())
+            .and(self.coarseners[1].update())
             .and(self.marks.update())
             .and(self.ranks.update())
     }
@@ -62,56 +68,61 @@ impl Derived {
     /// Starts whatever is missing. The picture comes first, and the rest is derived for what it shows.
     pub fn follow(&mut self, gpu: &Gpu, documents: [&Arc<Document>; 2], controls: &Controls) {
         for (side, document) in documents.into_iter().enumerate().take(controls.side_count()) {
-            let (look, gpu) = (controls.sides[side].look(), gpu.clone());
-            let inputs = (Same(document.clone()), Recipe::new(&look, &controls.settings));
+            let (look, gpu, orient) = (controls.sides[side].look(), gpu.clone(), controls.orient);
+            let inputs = (Same(document.clone()), recipe(&look, controls));
             let twin = self.scenes[1 - side].get(&inputs).cloned();
             let known: Vec<_> =
                 self.scenes.iter().filter_map(Follower::latest).map(|built| built.scene.materials.clone()).collect();
             self.scenes[side].want(inputs, move |(document, recipe)| {
-                twin.map_or_else(|| build(&gpu, &document.0, *recipe, look, &known), Ok)
+                twin.map_or_else(|| build(&gpu, &document.0, recipe.clone(), look, orient, &known), Ok)
             });
         }
         if controls.side_count() == 1 {
             self.scenes[1].clear();
+            self.coarseners[1].clear();
         }
-        let Some((shown, scale)) = self.built(controls).map(|built| (built.model.document.clone(), built.scene.scale))
-        else {
-            return;
-        };
-        self.diagnoses.want((Same(shown.clone()), controls.orient), |(document, options)| {
-            Ok(Arc::new(document.0.diagnose(*options)))
+        let Some(shown) = self.built(controls).map(|built| built.model.document.clone()) else { return };
+        self.surveys.want((Same(shown.clone()), controls.orient), |(document, options)| {
+            Ok(document.0.survey(*options).clone())
         });
+        for side in (0..controls.side_count()).filter(|_| controls.settings.detail != Some(Detail::Full)) {
+            let Some(built) = self.scenes[side].latest().cloned().filter(|_| !self.surveys.is_busy()) else { continue };
+            let (gpu, orient) = (gpu.clone(), controls.orient);
+            self.coarseners[side]
+                .want(Same(built), move |Same(built)| built.scene.add_coarser(&gpu, &built.model.document, orient));
+        }
+        if !controls.ranks_methods {
+            self.ranks.clear();
+        }
         if let Some(inputs) = self.rank_inputs(controls) {
             self.ranks.want(inputs, |(document, reference, options)| Ok(document.0.compare(*reference, *options)));
         }
         let Some(inputs) = self.mark_inputs(controls) else { return };
         let gpu = gpu.clone();
-        self.marks.want(inputs, move |(diagnosis, kind)| {
-            let (finding, surface) = (diagnosis.0.finding(*kind).context("the finding has gone")?, shown.surface());
+        self.marks.want(inputs, move |(survey, kind)| {
+            let (finding, surface) =
+                (survey.0.diagnosis.finding(*kind).context("the finding has gone")?, shown.surface());
             Ok(Marked {
                 spots: diagnose::spots(surface, finding),
-                highlight: Arc::new(Highlight::of_finding(&gpu, surface, scale, finding)),
+                highlight: Arc::new(Highlight::of_finding(&gpu, Tone::Finding, surface, finding)),
             })
         });
     }
 
     /// The left side, or the only one.
-    pub fn first(&self) -> Option<&Built> {
-        self.scenes[0].latest().map(Arc::as_ref)
+    pub fn first(&self) -> Option<&Arc<Built>> {
+        self.scenes[0].latest()
     }
 
     /// The side that the controls set.
-    pub fn built(&self, controls: &Controls) -> Option<&Built> {
+    pub fn built(&self, controls: &Controls) -> Option<&Arc<Built>> {
         self.of_side(controls.active).or(self.first())
     }
 
     /// A right side that still shows another file is not shown.
-    fn of_side(&self, side: usize) -> Option<&Built> {
+    fn of_side(&self, side: usize) -> Option<&Arc<Built>> {
         let first = self.first()?;
-        self.scenes[side]
-            .latest()
-            .map(Arc::as_ref)
-            .filter(|built| built.model.document.path() == first.model.document.path())
+        self.scenes[side].latest().filter(|built| built.model.document.path() == first.model.document.path())
     }
 
     /// Each side's scene, with the newest look that it can be drawn in.
@@ -120,15 +131,15 @@ impl Derived {
             let (built, wanted) = (self.of_side(side)?, controls.sides[side].look());
             Some((
                 Same(built.scene.clone()),
-                if Recipe::new(&wanted, &controls.settings) == built.recipe { wanted } else { built.look },
+                if recipe(&wanted, controls) == built.recipe { wanted } else { built.look },
             ))
         };
         (0..controls.side_count()).map_while(pane).collect()
     }
 
-    /// The diagnosis of the model on screen.
-    pub fn diagnosis(&self, controls: &Controls) -> Option<&Arc<Diagnosis>> {
-        self.diagnoses.get(&(Same(self.built(controls)?.model.document.clone()), controls.orient))
+    /// The survey of the model on screen.
+    pub fn survey(&self, controls: &Controls) -> Option<&Arc<Survey>> {
+        self.surveys.get(&(Same(self.built(controls)?.model.document.clone()), controls.orient))
     }
 
     /// The places of the chosen finding.
@@ -140,9 +151,9 @@ impl Derived {
         self.ranks.get(&self.rank_inputs(controls)?).map(Vec::as_slice)
     }
 
-    fn mark_inputs(&self, controls: &Controls) -> Option<(Same<Diagnosis>, Kind)> {
-        let diagnosis = self.diagnosis(controls)?;
-        Some((Same(diagnosis.clone()), diagnosis.finding(controls.selection?.kind)?.kind))
+    fn mark_inputs(&self, controls: &Controls) -> Option<(Same<Survey>, Kind)> {
+        let survey = self.survey(controls)?;
+        Some((Same(survey.clone()), survey.diagnosis.finding(controls.finding?.kind)?.kind))
     }
 
     fn rank_inputs(&self, controls: &Controls) -> Option<(Same<Document>, Method, NormalOptions)> {
@@ -155,16 +166,24 @@ impl Derived {
         ))
     }
 
+    pub fn is_ranking(&self) -> bool {
+        self.ranks.is_busy()
+    }
+
     /// What is under way, in words.
     pub fn activity(&self) -> Option<&'static str> {
         let activities = [
             (self.scenes.iter().any(Follower::is_busy), "Computing normals…"),
-            (self.diagnoses.is_busy(), "Checking…"),
+            (self.surveys.is_busy(), "Checking…"),
             (self.marks.is_busy(), "Finding the places…"),
-            (self.ranks.is_busy(), "Ranking the methods…"),
+            (self.coarseners.iter().any(Follower::is_busy), "Making coarser copies…"),
         ];
         activities.into_iter().find_map(|(busy, label)| busy.then_some(label))
     }
+}
+
+fn recipe(look: &Look, controls: &Controls) -> Recipe {
+    Recipe::new(look, &controls.settings, &controls.hidden, controls.orient)
 }
 
 fn build(
@@ -172,21 +191,26 @@ fn build(
     document: &Arc<Document>,
     recipe: Recipe,
     look: Look,
+    orient: OrientOptions,
     known: &[Arc<Materials>],
 ) -> Result<Arc<Built>> {
     let (start, mesh) = (Instant::now(), document.mesh());
-    let prepared = Prepared::new(document, recipe);
+    let prepared = Prepared::new(document, &recipe);
     let scene = document.monitor().time(Stage::Upload, || {
         let materials = known.iter().find(|materials| materials.are_those_of(mesh)).cloned();
         Scene::upload(gpu, prepared, materials.unwrap_or_else(|| Arc::new(Materials::upload(gpu, mesh))))
     })?;
+    // Once the copies exist they are quick to shade again, and a dragged slider needs them at once.
+    if document.known_survey(orient).is_some_and(|survey| survey.has_levels()) {
+        scene.add_coarser(gpu, document, orient)?;
+    }
     let model = Model {
         document: document.clone(),
         triangles: mesh.polygons.triangle_count(),
         outline: scene.outline.clone(),
-        bounds: scene.bounds,
+        bounds: scene.prepared.bounds,
         maps: scene.materials.maps.clone(),
-        deviation: scene.deviation.clone(),
+        deviation: scene.prepared.deviation.clone(),
         shares_no_vertices: document.options().weld == Weld::Off
             && document.surface().positions.len() >= mesh.polygons.corners().len(),
         warnings: [document.warnings(), &scene.materials.warnings].concat(),

@@ -9,6 +9,8 @@ use crate::diagnose::Diagnosis;
 use crate::mesh::Image;
 use crate::normal_map::{self, BakeOptions, Conversion, HeightOptions, Layout};
 use crate::normals::NormalOptions;
+use crate::view::ImageOptions;
+use crate::wording::counted;
 use crate::{Document, Monitor, formats};
 
 pub struct Edited {
@@ -16,15 +18,22 @@ pub struct Edited {
     pub notice: String,
     /// An image that exists nowhere else until it is saved.
     pub new_map: Option<Arc<Image>>,
+    /// What a reload must put on the model again.
+    pub tried: ImageOptions,
 }
 
 impl Edited {
     fn new(document: Document, notice: String) -> Result<Self> {
-        Ok(Self { document, notice, new_map: None })
+        Ok(Self { document, notice, new_map: None, tried: ImageOptions::default() })
     }
 
     fn with_map(document: Document, map: Arc<Image>, deed: &str) -> Result<Self> {
-        Ok(Self { document, notice: format!("{deed}. Save map writes it to a file."), new_map: Some(map) })
+        Ok(Self {
+            document,
+            notice: format!("{deed}. Save map writes it to a file."),
+            new_map: Some(map),
+            tried: ImageOptions::default(),
+        })
     }
 }
 
@@ -39,18 +48,30 @@ pub fn keep_normals(document: &Document, normals: NormalOptions) -> Result<Edite
 }
 
 pub fn box_uvs(document: &Document) -> Result<Edited> {
-    Edited::new(document.with_box_uvs(), "UVs are projected from a box, for the preview only".into())
+    let notice = "UVs are projected from a box, for the preview only".into();
+    Ok(Edited {
+        document: document.with_box_uvs(),
+        notice,
+        new_map: None,
+        tried: ImageOptions { box_uvs: true, ..Default::default() },
+    })
+}
+
+pub fn reverse(document: &Document, faces: &[u32]) -> Result<Edited> {
+    let count = document.mesh().file_faces(faces).len();
+    Edited::new(document.reversed(faces), format!("Reversed {}", counted(count, "face", "faces")))
 }
 
 /// A normal map becomes the model's normal map, and any other image its texture.
 pub fn try_image(document: &Document, path: &Path) -> Result<Edited> {
     let image = Arc::new(formats::read_image(path)?);
-    match normal_map::check(pixels(&image)?).layout {
-        Layout::Grey | Layout::Picture => {
-            Edited::new(document.with_texture(&image), "The image is shown as the texture".into())
-        }
-        _ => Edited::new(document.with_normal_map(&image), "The image is shown as the normal map".into()),
-    }
+    let mut tried = ImageOptions::default();
+    let (document, role, slot) = match normal_map::check(pixels(&image)?).layout {
+        Layout::Grey | Layout::Picture => (document.with_texture(&image), "texture", &mut tried.texture),
+        _ => (document.with_normal_map(&image), "normal map", &mut tried.normal_map),
+    };
+    *slot = Some(path.to_owned());
+    Ok(Edited { document, notice: format!("The image is shown as the {role}"), new_map: None, tried })
 }
 
 pub fn convert_map(document: &Document, old: &Arc<Image>, conversion: Conversion) -> Result<Edited> {

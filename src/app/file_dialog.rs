@@ -51,6 +51,8 @@ pub fn open(
                     .save_file(),
             )
         }
+        (Purpose::OpenFolder, _) => Box::pin(dialog.pick_folder()),
+        (Purpose::Screenshot, _) => Box::pin(dialog.add_filter("PNG", &["png"]).set_file_name("view.png").save_file()),
         (Purpose::SaveMap, _) => {
             let name = PathBuf::from(map.map_or(String::new(), |map| map.name.replace('\\', "/")));
             let stem = name.file_stem().unwrap_or_default().to_string_lossy();

@@ -42,6 +42,9 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Follower<Inp
 
     /// Drops what was made, and wants nothing.
     pub fn clear(&mut self) {
+        if self.is_busy() {
+            self.worker.abandon();
+        }
         (self.wanted, self.latest) = (None, None);
     }
 

@@ -1,6 +1,6 @@
 //! The snapshots of one open file, for undo and redo, and which of them is on disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::edits::Edited;
@@ -8,9 +8,12 @@ use crate::Document;
 use crate::mesh::{Edit, Image};
 use crate::topology::Weld;
 use crate::ui::Edits;
+use crate::view::ImageOptions;
 
 pub struct History {
     snapshots: Vec<Arc<Document>>,
+    /// By snapshot: the image files that are shown in place of the model's own.
+    images: Vec<ImageOptions>,
     present: usize,
     saved: Arc<Edit>,
     /// Maps that were made here and are in no file yet.
@@ -20,11 +23,12 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(document: Document) -> Self {
+    pub fn new(document: Document, images: ImageOptions) -> Self {
         let target = document.format().filter(|format| format.can_be_patched()).map(|_| document.path().to_owned());
         Self {
             saved: document.edit().clone(),
             snapshots: vec![Arc::new(document)],
+            images: vec![images],
             present: 0,
             unsaved_maps: Vec::new(),
             target,
@@ -39,7 +43,23 @@ impl History {
         &self.snapshots[0]
     }
 
+    pub fn images(&self) -> &ImageOptions {
+        &self.images[self.present]
+    }
+
+    /// The file that it was last read from or saved to.
+    pub fn path(&self) -> &Path {
+        self.target.as_deref().unwrap_or(self.original().path())
+    }
+
     pub fn push(&mut self, edited: Edited) {
+        let (ImageOptions { normal_map, texture, box_uvs }, tried) = (self.images().clone(), edited.tried);
+        self.images.truncate(self.present + 1);
+        self.images.push(ImageOptions {
+            normal_map: tried.normal_map.or(normal_map),
+            texture: tried.texture.or(texture),
+            box_uvs: tried.box_uvs || box_uvs,
+        });
         self.snapshots.truncate(self.present + 1);
         self.snapshots.push(Arc::new(edited.document));
         self.unsaved_maps.extend(edited.new_map);
@@ -85,6 +105,7 @@ impl History {
     }
 
     pub fn has_unsaved_mesh(&self) -> bool {
-        !Arc::ptr_eq(self.present().edit(), &self.saved)
+        let edit = self.present().edit();
+        !(Arc::ptr_eq(edit, &self.saved) || edit.is_empty() && self.saved.is_empty())
     }
 }

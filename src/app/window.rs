@@ -1,32 +1,42 @@
 //! The winit loop. It draws only when there is input, finished work or an animation.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
-use super::follower::Same;
 use super::session::Session;
-use crate::render::{Drawn, Highlight, Pane, Renderer, Scene, Screen, Shot};
+use super::viewport::Viewport;
+use crate::render::Screen;
 use crate::ui::{self, Action};
-use crate::view::Look;
+
+/// What other threads send to the loop.
+pub enum Signal {
+    Wake,
+    /// A screen reader asks for the controls, or works one.
+    Access(accesskit_winit::WindowEvent),
+}
+
+impl From<accesskit_winit::Event> for Signal {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Access(event.window_event)
+    }
+}
 
 pub struct Viewer {
     pub outcome: Result<()>,
     session: Session,
+    proxy: EventLoopProxy<Signal>,
     open: Option<OpenWindow>,
-}
-
-#[derive(PartialEq)]
-struct Subject {
-    panes: Vec<(Same<Scene>, Look)>,
-    highlight: Option<Same<Highlight>>,
-    shot: Shot,
+    /// Files that are dropped together come one event each.
+    dropped: Vec<PathBuf>,
 }
 
 struct OpenWindow {
@@ -34,15 +44,12 @@ struct OpenWindow {
     title: String,
     input: egui_winit::State,
     screen: Screen,
-    renderer: Renderer,
-    /// What the renderer's picture shows. While that holds, only the panels are painted.
-    pictured: Option<Subject>,
-    drawn: Drawn,
+    viewport: Viewport,
 }
 
 impl Viewer {
-    pub fn new(session: Session) -> Self {
-        Self { outcome: Ok(()), session, open: None }
+    pub fn new(session: Session, proxy: EventLoopProxy<Signal>) -> Self {
+        Self { outcome: Ok(()), session, proxy, open: None, dropped: Vec::new() }
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
@@ -57,10 +64,10 @@ impl Viewer {
     }
 }
 
-impl ApplicationHandler for Viewer {
+impl ApplicationHandler<Signal> for Viewer {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            let opened = OpenWindow::new(event_loop).map(|open| self.open = Some(open));
+            let opened = OpenWindow::new(event_loop, self.proxy.clone()).map(|open| self.open = Some(open));
             self.stop_on_error(event_loop, opened);
         }
     }
@@ -72,13 +79,25 @@ impl ApplicationHandler for Viewer {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, _: &ActiveEventLoop, signal: Signal) {
+        match (signal, &mut self.open) {
+            (Signal::Access(accesskit_winit::WindowEvent::ActionRequested(request)), Some(open)) => {
+                open.input.on_accesskit_action_request(request)
+            }
+            (Signal::Access(accesskit_winit::WindowEvent::InitialTreeRequested), Some(open)) => {
+                open.input.egui_ctx().enable_accesskit()
+            }
+            _ => {}
+        }
         self.request_redraw();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         if event == WindowEvent::RedrawRequested {
+            if !self.dropped.is_empty() {
+                self.session.act(Action::Drop(std::mem::take(&mut self.dropped)));
+            }
             let painted = open.paint(event_loop, &mut self.session);
             self.stop_on_error(event_loop, painted);
         } else if open.input.on_window_event(&open.window, &event).repaint {
@@ -86,7 +105,7 @@ impl ApplicationHandler for Viewer {
         }
         match event {
             WindowEvent::CloseRequested => self.session.act(Action::Quit),
-            WindowEvent::DroppedFile(path) => self.session.act(Action::Drop(path)),
+            WindowEvent::DroppedFile(path) => self.dropped.push(path),
             _ => {}
         }
         if self.session.has_ended() {
@@ -101,12 +120,14 @@ impl ApplicationHandler for Viewer {
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Signal>) -> Result<Self> {
         let monitor =
             event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
         let room = monitor.filter(|size| size.width > 0.0).unwrap_or(LogicalSize::new(f64::MAX, f64::MAX));
         let attributes = Window::default_attributes()
             .with_title("normalscope")
+            // AccessKit must be set up before the window shows.
+            .with_visible(false)
             .with_inner_size(LogicalSize::new(room.width.min(1280.0), room.height.min(800.0)))
             .with_min_inner_size(LogicalSize::new(640.0, 400.0));
         let window = Arc::new(event_loop.create_window(attributes)?);
@@ -114,20 +135,24 @@ impl OpenWindow {
         let context = egui::Context::default();
         ui::apply_theme(&context);
         let (scale, largest) = (window.scale_factor() as f32, screen.gpu.largest_side() as usize);
-        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(largest));
+        let mut input =
+            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(largest));
+        input.init_accesskit(event_loop, &window, proxy);
+        window.set_visible(true);
         window.request_redraw();
-        let renderer = Renderer::new(&screen.gpu);
-        Ok(Self { window, title: String::new(), input, screen, renderer, pictured: None, drawn: Drawn::default() })
+        Ok(Self { window, title: String::new(), input, viewport: Viewport::new(&screen.gpu), screen })
     }
 
     fn paint(&mut self, event_loop: &ActiveEventLoop, session: &mut Session) -> Result<()> {
         let context = self.input.egui_ctx().clone();
-        let mut viewport = egui::Rect::NOTHING;
         let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            viewport = session.frame(ui, &self.screen.gpu, self.screen.picture, self.drawn);
+            session.frame(ui, &self.screen.gpu, self.screen.picture, self.viewport.drawn);
         });
         self.input.handle_platform_output(&self.window, output.platform_output);
-        self.draw_model(session, viewport, output.pixels_per_point);
+        if let Err(error) = self.draw_model(session, output.pixels_per_point) {
+            session.fail(&error);
+            self.window.request_redraw();
+        }
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         self.screen.present(&shapes, output.textures_delta, output.pixels_per_point)?;
         if self.title != session.title() {
@@ -135,37 +160,27 @@ impl OpenWindow {
             self.window.set_title(&self.title);
         }
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
-        let next = delay.and_then(|delay| Instant::now().checked_add(delay));
+        let next = delay.and_then(|delay| Instant::now().checked_add(delay)).into_iter().chain(self.viewport.due).min();
         event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         Ok(())
     }
 
-    fn draw_model(&mut self, session: &Session, viewport: egui::Rect, px_per_point: f32) {
-        let (panes, controls) = (session.panes(), &session.controls);
-        if panes.is_empty() || !viewport.is_positive() {
-            return;
-        }
-        let pixels = |points: f32| ((points * px_per_point).round() as u32).clamp(1, self.screen.gpu.largest_side());
-        let size_px = [pixels(viewport.width()), pixels(viewport.height())];
-        let shot = Shot {
-            camera: controls.camera,
-            settings: controls.settings,
-            divider: controls.divider.unwrap_or(1.0),
-            size_px,
-            px_per_point,
+    fn draw_model(&mut self, session: &mut Session, px_per_point: f32) -> Result<()> {
+        let Some(subject) = session.subject(px_per_point, self.screen.gpu.largest_side()) else {
+            self.viewport.due = None;
+            return Ok(());
         };
-        let subject = Subject { panes, highlight: session.highlight(), shot };
-        if self.pictured.as_ref() == Some(&subject) {
-            return;
+        let before = self.viewport.drawn;
+        if self.viewport.show(subject, session.wants_screenshot())? {
+            self.screen.take_picture(&self.viewport.renderer);
         }
-        let panes: Vec<Pane> =
-            subject.panes.iter().map(|(scene, look)| Pane { scene: &scene.0, look: *look }).collect();
-        let drawn = self.renderer.draw(&panes, subject.highlight.as_ref().map(|highlight| &*highlight.0), &shot);
-        self.screen.take_picture(&self.renderer);
-        self.pictured = Some(subject);
         // The legend was laid out before this was known.
-        if std::mem::replace(&mut self.drawn, drawn) != drawn {
+        if self.viewport.drawn != before {
             self.window.request_redraw();
         }
+        if session.wants_screenshot() {
+            session.save_screenshot(self.viewport.renderer.read()?);
+        }
+        Ok(())
     }
 }

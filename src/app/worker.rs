@@ -17,11 +17,13 @@ pub struct Worker<T> {
     results: Receiver<(u64, Result<T>)>,
     asked: u64,
     answered: u64,
+    wake: Wake,
 }
 
 impl<T: Send + 'static> Worker<T> {
     pub fn new(wake: Wake) -> Self {
         let ((jobs, waiting), (finished, results)) = (channel::<(u64, Job<T>)>(), channel());
+        let own_wake = wake.clone();
         std::thread::spawn(move || {
             while let Ok(next) = waiting.recv() {
                 let (number, job) = waiting.try_iter().last().unwrap_or(next);
@@ -32,7 +34,7 @@ impl<T: Send + 'static> Worker<T> {
                 wake();
             }
         });
-        Self { jobs, results, asked: 0, answered: 0 }
+        Self { jobs, results, asked: 0, answered: 0, wake: own_wake }
     }
 
     pub fn start(&mut self, job: impl FnOnce() -> Result<T> + Send + 'static) {
@@ -45,6 +47,11 @@ impl<T: Send + 'static> Worker<T> {
         let (number, result) = self.results.try_iter().last()?;
         self.answered = number;
         Some(result)
+    }
+
+    /// Leaves the present job to run out unheard, and is free for the next at once.
+    pub fn abandon(&mut self) {
+        *self = Self::new(self.wake.clone());
     }
 
     pub fn is_busy(&self) -> bool {

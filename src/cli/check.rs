@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use walkdir::WalkDir;
 
 use super::batch::{self, Checked};
 use super::info::Summary;
 use super::{Status, report};
 use crate::diagnose::Diagnosis;
-use crate::formats::Format;
+use crate::formats;
 use crate::orient::OrientOptions;
 use crate::{Document, Monitor, OpenOptions};
 
@@ -38,25 +37,12 @@ impl Check {
     /// The files to check, and [`Status::Failed`] if a folder could not be searched.
     fn files(&self) -> (Vec<PathBuf>, Status) {
         let (mut files, mut status) = (Vec::new(), Status::Done);
-        for path in &self.paths {
-            if !path.is_dir() {
-                files.push(path.clone());
-                continue;
-            }
-            // Hidden entries are version control's, or the `._name` files that macOS leaves.
-            let is_shown = |entry: &walkdir::DirEntry| {
-                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-            };
-            for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-                match entry {
-                    Ok(entry) if Format::of_path(entry.path()).is_some() && !entry.path().is_dir() => {
-                        files.push(entry.into_path())
-                    }
-                    Ok(_) => {}
-                    Err(error) => {
-                        report::error(&crate::error::printable(&error.to_string()));
-                        status = Status::Failed;
-                    }
+        for found in self.paths.iter().flat_map(|path| formats::meshes_under(path)) {
+            match found {
+                Ok(file) => files.push(file),
+                Err(error) => {
+                    report::error(&crate::error::printable(&error.to_string()));
+                    status = Status::Failed;
                 }
             }
         }

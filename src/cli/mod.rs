@@ -18,6 +18,7 @@ use std::time::Instant;
 use clap::{Args, Parser, Subcommand};
 
 use crate::orient::OrientOptions;
+use crate::survey::Hidden;
 use crate::view::{CameraOptions, ImageOptions, Look, Settings};
 use crate::{Monitor, OpenOptions, Stage, app};
 
@@ -57,7 +58,7 @@ enum Command {
     /// Write a mesh, with chosen normals, in the output's format
     Convert(convert::Convert),
     /// Draw what the viewer would to a PNG file, with no window or display
-    Render(render::Render),
+    Render(Box<render::Render>),
     /// Rank the normal methods on a model by error and time
     Compare(compare::Compare),
     /// Check, mend and make normal maps
@@ -72,6 +73,8 @@ struct PictureOptions {
     images: ImageOptions,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    hidden: Hidden,
     #[command(flatten)]
     camera: CameraOptions,
     #[command(flatten)]
@@ -102,8 +105,8 @@ pub fn main() -> ExitCode {
         Some(Command::Compare(compare)) => compare.run(&monitor),
         Some(Command::Map(map)) => map.run(&monitor),
         None => {
-            let PictureOptions { open, orient, settings, images, camera } = picture;
-            app::run(app::Start { files, open, orient, look, settings, images, camera }, &monitor)
+            let PictureOptions { open, orient, settings, hidden, images, camera } = picture;
+            app::run(app::Start { files, open, orient, look, settings, hidden, images, camera }, &monitor)
                 .map(|()| Status::Done)
         }
     };

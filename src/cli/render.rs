@@ -10,16 +10,9 @@ use glam::DVec2;
 
 use super::{PictureOptions, Status, report};
 use crate::options::{number_in, on_or_off};
-use crate::render::{Gpu, Materials, Pane, Prepared, Recipe, Renderer, Scene, Shot};
-use crate::view::{Camera, Look};
+use crate::render::{Gpu, Highlight, Materials, Pane, Prepared, Recipe, Renderer, Scene, Shot};
+use crate::view::{Camera, Detail, Look};
 use crate::{Document, Monitor, Stage, formats};
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Detail {
-    /// Every triangle, in every frame
-    #[default]
-    Full,
-}
 
 /// What the two sides of a split picture can differ in.
 #[derive(Clone, Copy, Args)]
@@ -63,9 +56,6 @@ pub struct Render {
     /// First draw N finished frames round the model; `--timings` then gives their median
     #[arg(long, value_name = "N", default_value_t = 0)]
     orbit: u16,
-    /// How much of the model each frame draws
-    #[arg(long, value_enum, default_value_t)]
-    detail: Detail,
     #[command(flatten)]
     side: Side,
     #[command(flatten)]
@@ -90,7 +80,8 @@ impl Render {
         let starting = std::thread::spawn(Gpu::headless);
         // The driver must have finished loading before the process may end, even on a bad file.
         let (prepared, gpu) = (self.prepare(&sides, monitor), starting.join());
-        let (document, prepared) = prepared?;
+        let (documents, prepared): (Vec<_>, Vec<_>) = prepared?.into_iter().unzip();
+        let (document, settings, orient) = (&documents[0], self.picture.settings, self.picture.orient);
         let gpu = gpu.map_err(|_| anyhow!("the graphics driver failed to start"))??;
         ensure!(
             self.size.iter().all(|&side| side <= gpu.largest_side()),
@@ -109,14 +100,24 @@ impl Render {
         let panes: Vec<Pane> = scenes.iter().zip(&sides).map(|(scene, side)| Pane { scene, look: side.look }).collect();
         let mut camera = Camera::new(self.picture.camera, document.mesh().up);
         camera.frame(&scenes[0].outline, f64::from(self.size[0]) / f64::from(self.size[1]));
+        self.picture.camera.camera.into_iter().for_each(|pose| camera.take_pose(pose, document.mesh().origin));
         // Lines and stripes grow with a large picture, as they do on a dense screen.
         let px_per_point = (self.size[0].min(self.size[1]) as f32 / 1000.0).max(1.0);
-        let shot =
-            Shot { camera, settings: self.picture.settings, divider: self.divider, size_px: self.size, px_per_point };
+        let shot = Shot { camera, settings, divider: self.divider, size_px: self.size, px_per_point, grid: false };
+        let faults = match settings.see_through {
+            true => Highlight::of_faults(&gpu, document.surface(), &document.survey(orient).diagnosis),
+            false => Vec::new(),
+        };
+        if self.orbit > 0 && settings.detail == Some(Detail::Adaptive) {
+            scenes
+                .iter()
+                .zip(&documents)
+                .try_for_each(|(scene, document)| scene.add_coarser(&gpu, document, orient))?;
+        }
 
         let mut renderer = Renderer::new(&gpu);
-        monitor.record(Stage::Frame, self.draw(&gpu, &mut renderer, &panes, shot)?);
-        if scenes.iter().any(|scene| scene.deviation.is_some()) {
+        self.draw(&mut renderer, &panes, &faults.iter().collect::<Vec<_>>(), shot, monitor)?;
+        if scenes.iter().any(|scene| scene.prepared.deviation.is_some()) {
             report::notes(&[format!(
                 "the heat map runs from 0° (violet) to {}° (yellow)",
                 shot.deviation_range(&panes)
@@ -126,43 +127,52 @@ impl Render {
         Ok(Status::Done)
     }
 
-    fn prepare(&self, sides: &[Side], monitor: &Arc<Monitor>) -> Result<(Document, Vec<Prepared>)> {
-        let document = self.picture.images.apply(report::open(&self.file, self.picture.open, monitor)?)?;
+    fn prepare(&self, sides: &[Side], monitor: &Arc<Monitor>) -> Result<Vec<(Arc<Document>, Prepared)>> {
+        let PictureOptions { images, settings, hidden, open, orient, .. } = &self.picture;
+        let document = Arc::new(images.apply(report::open(&self.file, *open, monitor)?)?);
         ensure!(
             !document.is_at(&self.output),
             "{}: the output is the input itself; choose another name",
             report::shown(&self.file)
         );
         let repaired =
-            sides.iter().any(|side| side.repaired).then(|| document.repaired(&document.diagnose(self.picture.orient)));
+            sides.iter().any(|side| side.repaired).then(|| Arc::new(document.repaired(&document.diagnose(*orient))));
         let prepare = |side: &Side| {
             [Some(side.look.normals.method).filter(|_| !side.look.normals.uses_stored()), side.look.reference]
                 .into_iter()
                 .flatten()
                 .try_for_each(|method| report::check_method(&document, method))?;
-            Ok(Prepared::new(
-                repaired.as_ref().filter(|_| side.repaired).unwrap_or(&document),
-                Recipe::new(&side.look, &self.picture.settings),
-            ))
+            let document = repaired.as_ref().filter(|_| side.repaired).unwrap_or(&document);
+            Ok((document.clone(), Prepared::new(document, &Recipe::new(&side.look, settings, hidden, *orient))))
         };
-        let prepared = sides.iter().map(prepare).collect::<Result<_>>()?;
-        Ok((document, prepared))
+        sides.iter().map(prepare).collect()
     }
 
-    /// Draws the orbit and then the picture. Returns the orbit's median seconds, or else the picture's.
-    fn draw(&self, gpu: &Gpu, renderer: &mut Renderer, panes: &[Pane], shot: Shot) -> Result<f64> {
-        let mut timed_frame = |shot: &Shot| {
+    /// Draws the orbit and then the picture. `frame` is the orbit's median, or else the picture's time.
+    fn draw(
+        &self,
+        renderer: &mut Renderer,
+        panes: &[Pane],
+        marks: &[&Highlight],
+        shot: Shot,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let mut timed_frame = |shot: &Shot, moving: bool| {
             let start = Instant::now();
-            renderer.draw(panes, None, shot);
-            gpu.finish().map(|()| start.elapsed().as_secs_f64())
+            renderer.draw(panes, marks, shot, moving).map(|_| start.elapsed().as_secs_f64())
         };
-        let (mut moving, mut seconds) = (shot, Vec::new());
+        let (mut turned, mut seconds) = (shot, Vec::new());
         for _ in 0..self.orbit {
-            moving.camera.orbit(DVec2::X * std::f64::consts::TAU / f64::from(self.orbit));
-            seconds.push(timed_frame(&moving)?);
+            turned.camera.orbit(DVec2::X * std::f64::consts::TAU / f64::from(self.orbit));
+            seconds.push(timed_frame(&turned, shot.settings.detail == Some(Detail::Adaptive))?);
         }
-        let last = timed_frame(&shot)?;
+        let last = timed_frame(&shot, false)?;
         seconds.sort_by(f64::total_cmp);
-        Ok(seconds.get(seconds.len() / 2).copied().unwrap_or(last))
+        let median = seconds.get(seconds.len() / 2).copied().unwrap_or(last);
+        monitor.record(Stage::Frame, median);
+        if self.orbit > 0 {
+            monitor.record(Stage::Orbit, seconds.iter().sum::<f64>() + last - median);
+        }
+        Ok(())
     }
 }

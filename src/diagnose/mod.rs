@@ -12,7 +12,7 @@ use crate::orient::{OrientOptions, Orientation, Orienter};
 use crate::parallel;
 use crate::topology::{Connectivity, Role, Surface};
 pub use places::{Spot, spots};
-pub(crate) use stored_normals::StoredNormals;
+pub(crate) use stored_normals::{Scope, StoredNormals};
 
 /// The findings on a mesh, worst first, and the edit that mends the errors among them.
 #[derive(Debug, Clone, Default)]
@@ -91,7 +91,12 @@ fn settle(
     let (mut orienter, mut seen) = (Orienter::default(), vec![vec![false; mesh.polygons.len()]]);
     let mut orientation = orienter.orient(mesh, surface, connectivity, options);
     loop {
-        let stored = StoredNormals::check(mesh, surface, &orientation.reversed, &orientation.non_orientable);
+        let stored = StoredNormals::check(
+            mesh,
+            surface,
+            &orientation.reversed,
+            Scope::All { sideless: &orientation.non_orientable },
+        );
         if orientation.exact || seen.contains(&orientation.reversed) || seen.len() == MOST_PASSES {
             return (orientation, stored);
         }

@@ -40,16 +40,24 @@ struct Checker<'a> {
     surface: &'a Surface,
     stored: &'a Attribute<Vec3>,
     reversed: &'a [bool],
-    sideless: &'a [u32],
+    scope: Scope<'a>,
+}
+
+/// Which wrong normals are mended.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    /// Only those that a reversal leaves against their faces.
+    Reversed,
+    /// All, given the faces that have no front for a normal to agree with.
+    All { sideless: &'a [u32] },
 }
 
 impl StoredNormals {
-    /// `sideless` lists the faces that have no front for a normal to agree with.
-    pub fn check(mesh: &Mesh, surface: &Surface, reversed: &[bool], sideless: &[u32]) -> Self {
+    pub fn check(mesh: &Mesh, surface: &Surface, reversed: &[bool], scope: Scope) -> Self {
         let mut all = Self::default();
         all.edit.reversed = parallel::select(reversed.len(), |face| reversed[face]);
         let Some(stored) = &mesh.normals else { return all };
-        let checker = Checker { mesh, surface, stored, reversed, sideless };
+        let checker = Checker { mesh, surface, stored, reversed, scope };
         let users = checker.users_of_doubtful_normals();
         let stands_for_its_part = mesh.in_first_instance(|instance| &instance.normals);
         let entries: Vec<&[User]> =
@@ -210,16 +218,15 @@ impl Checker<'_> {
         let right = if users.len() == 1 { faces().next().map(|(.., normal)| normal) } else { mean(Weight::Angle) };
         let Some(direction) = unit(stored.into()) else {
             let last_resort = if self.is_per_face() { Vec3::ZERO } else { Vec3::Z };
-            return Some((
-                Flaw::Invalid,
-                right.or(faces().next().map(|(.., normal)| normal)).map_or(last_resort, Vec3::from),
-            ));
+            let normal = right.or(faces().next().map(|(.., normal)| normal)).map_or(last_resort, Vec3::from);
+            return matches!(self.scope, Scope::All { .. }).then_some((Flaw::Invalid, normal));
         };
         let (right, cosine) = right.map(|right| (right, right.dot(direction)))?;
         let flaw = if faces().any(|(_, face, normal)| self.reversed[face] && normal.dot(direction) < GRAZING) {
             Some(Flaw::FollowsFace).filter(|_| cosine < CLOSE_ENOUGH)?
         } else {
-            let has_front = |face: usize| !self.is_sliver(face) && self.sideless.binary_search(&(face as u32)).is_err();
+            let Scope::All { sideless } = self.scope else { return None };
+            let has_front = |face: usize| !self.is_sliver(face) && sideless.binary_search(&(face as u32)).is_err();
             let against = |weight| mean(weight).is_some_and(|mean| mean.dot(direction) < 0.0);
             let opposed = cosine < -OPPOSED
                 && faces().any(|(_, face, _)| has_front(face))

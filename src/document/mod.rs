@@ -15,11 +15,13 @@ use std::sync::{Arc, OnceLock};
 use crate::diagnose::{self, Diagnosis};
 use crate::error::{Result, printable};
 use crate::formats::Format;
-use crate::mesh::{Edit, Mesh};
+use crate::mesh::{Edit, Mesh, Shared};
 use crate::monitor::{Monitor, Stage};
 use crate::normals::{self, NormalOptions, Normals};
 use crate::orient::OrientOptions;
 use crate::sources::{Details, Source};
+#[cfg(feature = "app")]
+use crate::survey::Survey;
 use crate::topology::{self, Surface, Weld};
 pub use compare::Rank;
 use maps::Preview;
@@ -31,6 +33,9 @@ pub struct Document {
     state: State,
     mesh: OnceLock<Mesh>,
     surface: OnceLock<Surface>,
+    /// One for each choice of [`OrientOptions`].
+    #[cfg(feature = "app")]
+    surveys: [OnceLock<Arc<Survey>>; 4],
 }
 
 /// All that a snapshot is derived from.
@@ -43,12 +48,20 @@ struct State {
     edit: Arc<Edit>,
     /// The choice that gave the edit's new normals.
     kept_normals: Option<NormalOptions>,
+    /// Present once it has been repaired: the faces that have no front.
+    repaired: Option<Shared<u32>>,
     preview: Preview,
 }
 
 impl From<State> for Document {
     fn from(state: State) -> Self {
-        Self { state, mesh: OnceLock::new(), surface: OnceLock::new() }
+        Self {
+            state,
+            mesh: OnceLock::new(),
+            surface: OnceLock::new(),
+            #[cfg(feature = "app")]
+            surveys: Default::default(),
+        }
     }
 }
 
@@ -75,6 +88,7 @@ impl Document {
             welded: Arc::default(),
             edit: Arc::default(),
             kept_normals: None,
+            repaired: None,
             preview: Preview::default(),
         }
         .into()
@@ -166,5 +180,29 @@ impl Document {
     pub fn diagnose(&self, options: OrientOptions) -> Diagnosis {
         let surface = self.surface();
         self.monitor().time(Stage::Diagnose, || diagnose::diagnose(self.mesh(), surface, options))
+    }
+}
+
+#[cfg(feature = "app")]
+impl Document {
+    pub(crate) fn survey(&self, options: OrientOptions) -> &Arc<Survey> {
+        self.survey_slot(options).get_or_init(|| {
+            let diagnosis = self.diagnose(options);
+            Arc::new(self.monitor().time(Stage::Diagnose, || Survey::new(self.mesh(), self.surface(), diagnosis)))
+        })
+    }
+
+    /// The survey, if it takes no work to get.
+    pub(crate) fn known_survey(&self, options: OrientOptions) -> Option<&Arc<Survey>> {
+        self.survey_slot(options).get()
+    }
+
+    fn survey_slot(&self, options: OrientOptions) -> &OnceLock<Arc<Survey>> {
+        &self.surveys[2 * options.nested as usize + usize::from(options.interior)]
+    }
+
+    /// The buffers, material libraries and images that it refers to.
+    pub(crate) fn side_files(&self) -> &[std::path::PathBuf] {
+        &self.state.origin.side_files
     }
 }

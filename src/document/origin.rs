@@ -32,6 +32,8 @@ pub struct Origin {
     /// Saving in place renews its record of what is on disk.
     pub file: Option<Mutex<MeshFile>>,
     pub format: Option<Format>,
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
+    pub side_files: Vec<PathBuf>,
     pub source: Option<Arc<Source>>,
     pub details: Details,
     pub mesh: Mesh,
@@ -50,8 +52,16 @@ impl Origin {
             Some(Content::Mesh(mesh)) => Ok(Self { mesh: *mesh, ..empty }),
             Some(Content::Source(source)) => empty.made_from(Arc::new(source)),
             None => {
-                let Loaded { mesh, file, warnings } = monitor.time(Stage::Read, || formats::read(path, &monitor))?;
-                Ok(Self { format: Some(file.format()), file: Some(Mutex::new(file)), mesh, warnings, ..empty })
+                let Loaded { mesh, file, side_files, warnings } =
+                    monitor.time(Stage::Read, || formats::read(path, &monitor))?;
+                Ok(Self {
+                    format: Some(file.format()),
+                    side_files,
+                    file: Some(Mutex::new(file)),
+                    mesh,
+                    warnings,
+                    ..empty
+                })
             }
         }
     }
@@ -70,6 +80,7 @@ impl Origin {
             options,
             file: None,
             format: None,
+            side_files: Vec::new(),
             source: None,
             details,
             mesh,

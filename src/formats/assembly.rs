@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::error::{Fault, Outcome};
-use crate::mesh::{Attribute, Edit, Instance, Mapping, Mesh, NONE, Polygons, turned};
+use crate::mesh::{Attribute, Edit, Instance, Mapping, Mesh, NONE, Parts, Polygons, turned};
 use crate::parallel;
 
 /// The most nodes that a tree may unfold into.
@@ -87,6 +87,7 @@ fn count(nodes: &[Node], root: usize, size: impl Fn(usize) -> u64) -> Outcome<(u
 #[derive(Default)]
 pub struct Part {
     pub mesh: Mesh,
+    pub name: Arc<str>,
     pub first_file_face: u32,
 }
 
@@ -123,7 +124,16 @@ pub fn assemble(parts: &[Part], placements: &[Placement], origin: DVec3) -> Mesh
         }
     };
     let instances = Arc::new(placements.iter().enumerate().map(instance).collect());
-    Mesh { instances, ..if let [only] = placed.as_slice() { only.clone() } else { join(&placed, &faces, &vertices) } }
+    let mut names = Parts::default();
+    for (k, placement) in placements.iter().enumerate().filter(|&(k, own)| k == 0 || placements[k - 1].body != own.body)
+    {
+        names.begin(faces[k], parts[placement.part].name.clone());
+    }
+    Mesh {
+        instances,
+        parts: names,
+        ..if let [only] = placed.as_slice() { only.clone() } else { join(&placed, &faces, &vertices) }
+    }
 }
 
 fn place(part: &Mesh, transform: DAffine3, origin: DVec3) -> Mesh {

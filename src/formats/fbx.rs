@@ -31,7 +31,12 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     let mut first_file_face = 0;
     let part = |mesh: &ufbx::Mesh| {
         first_file_face += mesh.faces.len() as u32;
-        Part { mesh: part(mesh), first_file_face: first_file_face - mesh.faces.len() as u32 }
+        let name = mesh.element.instances.iter().next().map_or(&mesh.element.name, |node| &node.element.name);
+        Part {
+            mesh: part(mesh),
+            name: name.as_ref().into(),
+            first_file_face: first_file_face - mesh.faces.len() as u32,
+        }
     };
     let parts: Vec<Part> = scene.meshes.iter().map(|mesh| &**mesh).map(part).collect();
     let placed = scene

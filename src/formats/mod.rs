@@ -5,6 +5,8 @@ mod companions;
 mod detect;
 mod export;
 mod fbx;
+#[cfg(feature = "app")]
+mod folders;
 mod gltf;
 mod images;
 mod obj;
@@ -34,11 +36,14 @@ use companions::Companions;
 pub use detect::Format;
 pub use export::write;
 #[cfg(feature = "app")]
+pub(crate) use folders::meshes_under;
+#[cfg(feature = "app")]
 pub(crate) use images::image_format;
 pub use images::{IMAGE_EXTENSIONS, is_image, read_image, read_pixels, write_pixels};
 pub(crate) use output::write_atomically;
 pub(crate) use side_files::SideFiles;
-use source::{Source, Stamp};
+use source::Source;
+pub(crate) use source::Stamp;
 use splices::write_spliced;
 use vertex_normals::VertexNormals;
 
@@ -61,6 +66,8 @@ pub struct Loaded {
     pub mesh: Mesh,
     /// The file itself, for patching.
     pub file: MeshFile,
+    /// The other files that it refers to, those that are missing included.
+    pub side_files: Vec<PathBuf>,
     /// What was missing or unreadable without stopping the read.
     pub warnings: Vec<String>,
 }
@@ -75,7 +82,8 @@ pub fn read(path: &Path, monitor: &Arc<Monitor>) -> Result<Loaded> {
         let mut side_files = SideFiles::beside(path);
         let mesh = file.parse(&mut side_files).map_err(|fault| file.source.locate(fault))?;
         (file.side_files, file.side_stamps) = (side_files.used, side_files.geometry);
-        Ok(Loaded { mesh, file, warnings: side_files.warnings })
+        let sought = side_files.sought.into_inner().unwrap_or_default().into_iter().collect();
+        Ok(Loaded { mesh, file, side_files: sought, warnings: side_files.warnings })
     };
     open().map_err(|fault: Fault| fault.in_file(path))
 }

@@ -1,8 +1,8 @@
 //! The files that a model refers to: materials, textures and buffers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::source::{Source, Stamp};
 use crate::error::{Fault, Outcome, printable};
@@ -19,6 +19,8 @@ pub struct SideFiles {
     folder: Option<PathBuf>,
     images: HashMap<PathBuf, Option<Arc<Image>>>,
     pub warnings: Vec<String>,
+    /// Where each file that was looked for is, or should be.
+    pub(super) sought: Mutex<BTreeSet<PathBuf>>,
     /// The material libraries and images that were read.
     pub(super) used: Vec<PathBuf>,
     /// The files opened for their geometry, as they were then.
@@ -48,7 +50,11 @@ impl SideFiles {
         let path = if name.starts_with("//") || name.contains("://") { file_name } else { &name };
         let folders = [referrer.and_then(Path::parent), self.folder.as_deref()];
         let mut candidates = [path, file_name].into_iter().flat_map(|path| folders.map(|folder| Some((folder?, path))));
-        candidates.find_map(|candidate| candidate.and_then(|(folder, path)| find_in_any_case(folder, Path::new(path))))
+        let found = candidates
+            .find_map(|candidate| candidate.and_then(|(folder, path)| find_in_any_case(folder, Path::new(path))));
+        let expected = || Some(folders.into_iter().flatten().next()?.join(path));
+        self.sought.lock().unwrap_or_else(PoisonError::into_inner).extend(found.clone().or_else(expected));
+        found
     }
 
     pub fn read(path: &Path) -> Outcome<Vec<u8>> {

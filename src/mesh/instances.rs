@@ -39,6 +39,16 @@ impl Mesh {
         self.instance_of(face).map_or(face, |instance| instance.first_file_face + face - instance.faces.start)
     }
 
+    /// The first face that has this number in the file.
+    pub fn face_numbered(&self, number: u32) -> Option<u32> {
+        let in_instance =
+            |instance: &Instance| instance.faces.clone().nth(number.checked_sub(instance.first_file_face)? as usize);
+        match self.instances.is_empty() {
+            true => ((number as usize) < self.polygons.len()).then_some(number),
+            false => self.instances.iter().find_map(in_instance),
+        }
+    }
+
     /// The file's own numbers for these faces, in order and each once.
     pub fn file_faces(&self, faces: &[u32]) -> Vec<u32> {
         let mut numbers: Vec<u32> = faces.iter().map(|&face| self.file_face(face)).collect();

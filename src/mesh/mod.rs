@@ -6,6 +6,7 @@ pub(crate) mod color;
 mod edit;
 mod instances;
 mod material;
+mod parts;
 mod polygons;
 mod runs;
 mod split;
@@ -22,6 +23,7 @@ pub use edit::Edit;
 pub use instances::Instance;
 pub(crate) use instances::turned;
 pub use material::{Image, Material, Texture, Wrap};
+pub use parts::Parts;
 pub use polygons::Polygons;
 pub use runs::Runs;
 pub(crate) use split::SplitVertices;
@@ -101,6 +103,8 @@ pub struct Mesh {
     pub points: Shared<u32>,
     /// Where the file places its parts, in order of face. Empty for a format that has none.
     pub instances: Shared<Instance>,
+    /// The names of its objects, groups or meshes.
+    pub parts: Parts,
     /// The length of one unit in metres, where the format says.
     pub unit: Option<f64>,
     /// glTF's rules hold: faces without stored normals are flat, and normal maps must be OpenGL's.

@@ -1,5 +1,6 @@
 //! The choice of normals.
 
+use super::Weight;
 use crate::mesh::{Mapping, Mesh};
 
 /// The crease angle of [`Method::Auto`], in degrees.
@@ -67,6 +68,18 @@ impl Method {
             Self::File => mesh.normals.is_some(),
             Self::Analytic => mesh.true_normals.is_some(),
             _ => true,
+        }
+    }
+
+    /// How it weighs the faces round a vertex, if that is all it does. Stored normals are compared with angle weights.
+    pub(crate) fn weight(self) -> Option<Weight> {
+        match self {
+            Self::Uniform => Some(Weight::Uniform),
+            Self::Area => Some(Weight::Area),
+            Self::Auto | Self::File | Self::Angle => Some(Weight::Angle),
+            Self::Max => Some(Weight::Max),
+            Self::AreaAngle => Some(Weight::AreaAngle),
+            _ => None,
         }
     }
 

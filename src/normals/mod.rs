@@ -39,7 +39,6 @@ const FALLBACK: Vec3 = Vec3::Z;
 pub fn normals(mesh: &Mesh, surface: &Surface, options: NormalOptions) -> Normals {
     let groups = Some(&mesh.smoothing_groups).filter(|groups| !groups.is_empty());
     let creases = Creases { angle: options.crease, groups: groups.filter(|_| options.smoothing_groups) };
-    let weighted = |weight| creases::normals(surface, weight, creases);
     // Once the surface is cut open along its hard edges, a method for smooth surfaces applies as it is.
     let on_cut_surface = |method: &dyn Fn(&Surface) -> Vec<Vec3>| {
         let cut = creases::cut(surface, creases);
@@ -66,11 +65,9 @@ pub fn normals(mesh: &Mesh, surface: &Surface, options: NormalOptions) -> Normal
             mesh.true_normals.as_ref().map_or_else(automatic, |exact| stored::normals(mesh, exact, automatic))
         }
         (Method::Faceted, _) => faceted(surface),
-        (Method::Uniform, _) => weighted(Weight::Uniform),
-        (Method::Area, _) => weighted(Weight::Area),
-        (Method::Angle, _) => weighted(Weight::Angle),
-        (Method::Max, _) => weighted(Weight::Max),
-        (Method::AreaAngle, _) => weighted(Weight::AreaAngle),
+        (Method::Uniform | Method::Area | Method::Angle | Method::Max | Method::AreaAngle, _) => {
+            creases::normals(surface, options.method.weight().unwrap_or(Weight::Angle), creases)
+        }
         (Method::Ring, _) => on_cut_surface(&|cut| ring::vertex_normals(cut, options.rings)),
         (Method::TangentEdge, _) => {
             on_cut_surface(&|cut| from_tangents::vertex_normals(mesh, cut, from_tangents::Term::Edge))

@@ -50,7 +50,13 @@ impl Gpu {
         };
         let (instance, adapter, surface) =
             [wgpu::Backends::PRIMARY, wgpu::Backends::GL].into_iter().find_map(attempt).context(NO_ADAPTER)?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        // Where the device's memory is the CPU's own, a staging copy would only double it.
+        let required_features = match adapter.get_info().device_type {
+            wgpu::DeviceType::Cpu => adapter.features() & wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,
+            _ => wgpu::Features::empty(),
+        };
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context(NO_ADAPTER)?;
 
         let failure = Arc::<Mutex<Option<String>>>::default();
@@ -73,10 +79,18 @@ impl Gpu {
         failure.map_or(Ok(()), |cause| Err(anyhow!("the graphics device failed: {cause}")))
     }
 
-    /// Sends pending uploads to the device. It may be called from any thread.
-    pub fn flush(&self) {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Sends pending uploads to the device, and waits for them. It may be called from any thread.
+    pub fn flush(&self) -> Result<()> {
+        let turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         self.queue.submit([]);
+        drop(turn);
+        self.finish()
+    }
+
+    /// Whether the CPU does the drawing, with samples at their standard places.
+    pub fn is_software(&self) -> bool {
+        let info = self.adapter.get_info();
+        info.device_type == wgpu::DeviceType::Cpu && info.backend != wgpu::Backend::Gl
     }
 
     pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {
@@ -95,7 +109,11 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    pub(super) fn buffer<T: bytemuck::Pod>(&self, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(super) fn buffer<T: bytemuck::Pod>(&self, contents: &[T], mut usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        usage.set(
+            wgpu::BufferUsages::MAP_WRITE,
+            self.device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS),
+        );
         let contents = bytemuck::cast_slice(contents);
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }

@@ -3,19 +3,25 @@
 mod batch;
 mod gpu;
 mod highlight;
+mod interleave;
 mod materials;
+mod pace;
 mod painter;
 mod pipelines;
+mod plan;
 mod prepared;
 mod renderer;
 mod scene;
 mod screen;
+mod sieve;
 mod target;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod view;
 
 pub use gpu::Gpu;
-pub use highlight::Highlight;
+pub use highlight::{Highlight, Tone};
 pub use materials::{Materials, NormalMap};
 pub use prepared::{Prepared, Recipe};
 pub use renderer::{Drawn, Pane, Renderer, Shot};

@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use wgpu::{BindingType, PrimitiveTopology, ShaderStages, vertex_attr_array};
 
-use super::Gpu;
 use super::batch::{Detail, Primitive, Vertex};
 use super::target::{COLOR_FORMAT, DEPTH_FORMAT};
+use super::{Gpu, Tone};
 use crate::view::{Cull, Shading, Vectors, palette};
 
 const FRAME: &str = include_str!("../../shaders/frame.wgsl");
@@ -65,18 +65,22 @@ impl Layouts {
 /// What a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
-    Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool },
+    Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool, inside: Inside },
     Vectors(Vectors),
     Wire,
-    Strokes(Primitive, Stroke),
+    Grid,
+    Strokes { primitive: Primitive, tone: Tone, through: bool },
 }
 
+/// How much of a model's inside shows. `surface.wgsl` has the same order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stroke {
-    HardEdge,
-    /// A finding, through whatever hides it.
-    Hidden,
-    InView,
+pub enum Inside {
+    Closed,
+    /// The section plane cuts it.
+    Cut,
+    /// As `Cut`, and a back face stands for the material that the plane passes through.
+    CutSolid,
+    Ghost,
 }
 
 /// All in which pipelines differ.
@@ -112,38 +116,36 @@ impl Pass {
                 translucent: true,
                 ..overlay("wire_vertex", Vectors::None)
             },
-            Self::Strokes(primitive, stroke) => Parts {
+            Self::Grid => Parts {
                 shader: HIGHLIGHT,
-                entries: ["highlight_vertex", "highlight_color"],
+                entries: ["grid_vertex", "grid_color"],
                 bindings: Vec::new(),
-                streams: &[POSITIONS],
-                constants: vec![
-                    ("IS_HARD_EDGE", f64::from(stroke == Stroke::HardEdge)),
-                    (
-                        "OPACITY",
-                        if primitive == Primitive::Faces {
-                            0.2
-                        } else if stroke == Stroke::Hidden {
-                            0.55
-                        } else {
-                            1.0
-                        },
-                    ),
-                ],
-                topology: if primitive == Primitive::Faces {
-                    PrimitiveTopology::TriangleList
-                } else {
-                    PrimitiveTopology::LineList
-                },
-                cull: Cull::None,
-                translucent: true,
-                depth_test: if stroke == Stroke::Hidden {
-                    wgpu::CompareFunction::Always
-                } else {
-                    wgpu::CompareFunction::Greater
-                },
+                constants: Vec::new(),
+                ..Self::Wire.parts(layouts)
             },
-            Self::Surface { primitive, shading, cull, detailed } => {
+            Self::Strokes { primitive, tone, through } => {
+                let [red, green, blue] = tone.color().map(|channel| f64::from(channel) / 255.0);
+                let (topology, opacity) = match primitive {
+                    Primitive::Faces => (PrimitiveTopology::TriangleList, if tone == Tone::Error { 0.6 } else { 0.2 }),
+                    _ => (PrimitiveTopology::LineList, if through { 0.55 } else { 1.0 }),
+                };
+                let is_cut = f64::from(tone == Tone::HardEdge);
+                Parts {
+                    entries: ["highlight_vertex", "highlight_color"],
+                    streams: &[POSITIONS],
+                    constants: vec![
+                        ("RED", red),
+                        ("GREEN", green),
+                        ("BLUE", blue),
+                        ("OPACITY", opacity),
+                        ("IS_CUT", is_cut),
+                    ],
+                    topology,
+                    depth_test: if through { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater },
+                    ..Self::Grid.parts(layouts)
+                }
+            }
+            Self::Surface { primitive, shading, cull, detailed, inside } => {
                 let (entries, topology) = match primitive {
                     Primitive::Faces if detailed => {
                         (["detailed_vertex", "face_color"], PrimitiveTopology::TriangleList)
@@ -157,10 +159,14 @@ impl Pass {
                     entries,
                     bindings: vec![&layouts.material],
                     streams: if detailed || primitive != Primitive::Faces { &[VERTICES, DETAILS] } else { &[VERTICES] },
-                    constants: vec![("SHADING", f64::from(shading as u32)), ("DETAILED", f64::from(detailed))],
+                    constants: vec![
+                        ("SHADING", f64::from(shading as u32)),
+                        ("DETAILED", f64::from(detailed)),
+                        ("INSIDE", f64::from(inside as u32)),
+                    ],
                     topology,
                     cull,
-                    translucent: false,
+                    translucent: inside == Inside::Ghost,
                     depth_test: wgpu::CompareFunction::Greater,
                 }
             }

@@ -1,23 +1,23 @@
-//! A mesh in the form that the GPU takes. Making it needs no device.
+//! All that a mesh's buffers are filled from. Making it needs no device.
 
-use glam::Vec3;
-use rayon::prelude::*;
+use glam::{Vec3, Vec4};
 
-use super::batch::{BATCH_SIZE, Batch, Interleaver, Primitive};
 use crate::mesh::{Attribute, Bounds, Mesh};
-use crate::normals::{self, Deviation, Method, NormalOptions, TangentSource};
+use crate::normals::{self, Deviation, Method, NormalOptions, Normals, TangentSource};
+use crate::orient::OrientOptions;
+use crate::survey::Hidden;
 use crate::view::{Look, Settings, Shading, Vectors};
 use crate::{Document, Stage, parallel};
 
-/// About how many boxes stand in for the model when it is framed.
-const OUTLINE_BOXES: usize = 2048;
-
 /// The part of the settings that the buffers depend on.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Recipe {
-    normals: NormalOptions,
+    pub normals: NormalOptions,
     extra: Extra,
     hard_edges: bool,
+    hidden: Hidden,
+    /// Present if the faces must be told apart by a survey.
+    surveyed: Option<OrientOptions>,
 }
 
 /// What each vertex carries besides its normal.
@@ -32,7 +32,7 @@ enum Extra {
 }
 
 impl Recipe {
-    pub fn new(look: &Look, settings: &Settings) -> Self {
+    pub fn new(look: &Look, settings: &Settings, hidden: &Hidden, orient: OrientOptions) -> Self {
         let source = if look.tangents == TangentSource::File && !look.normals.uses_stored() {
             TangentSource::Mikktspace
         } else {
@@ -46,22 +46,40 @@ impl Recipe {
                     || matches!(settings.vectors, Vectors::TangentFrame | Vectors::Mapped),
             },
         };
-        Self { normals: look.normals, extra, hard_edges: settings.hard_edges }
+        let surveyed = (settings.section.is_some() || !hidden.is_empty()).then_some(orient);
+        Self { normals: look.normals, extra, hard_edges: settings.hard_edges, hidden: hidden.clone(), surveyed }
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FaceState {
+    Hidden,
+    Plain,
+    /// Its back lies inside material.
+    Solid,
+}
+
 pub struct Prepared {
-    pub(super) batches: Vec<Batch>,
-    pub(super) scale: f32,
+    pub(super) mesh: Mesh,
+    pub normals: Normals,
+    pub(super) tangents: Option<Attribute<Vec4>>,
+    /// Absent when every face is plain.
+    pub(super) states: Option<Vec<FaceState>>,
+    /// Whether vertices have the second stream.
     pub(super) detailed: bool,
-    pub(super) deviation: Option<Deviation>,
+    /// GPU positions are the mesh's times this.
+    pub scale: f32,
+    /// Of the whole mesh, hidden shells included.
+    pub bounds: Bounds,
+    /// Present if `tangents` holds reference normals for the heat map.
+    pub deviation: Option<Deviation>,
     /// Pairs of ends.
     pub(super) hard_edges: Vec<Vec3>,
 }
 
 impl Prepared {
-    pub fn new(document: &Document, recipe: Recipe) -> Self {
-        let (mesh, surface, normals) = (document.mesh(), document.surface(), &document.normals(recipe.normals));
+    pub fn new(document: &Document, recipe: &Recipe) -> Self {
+        let (mesh, surface, normals) = (document.mesh(), document.surface(), document.normals(recipe.normals));
         let reference = match recipe.extra {
             Extra::Reference(method) => Some(
                 document
@@ -69,10 +87,11 @@ impl Prepared {
             ),
             Extra::Tangents { .. } => None,
         };
+        let states = recipe.surveyed.map(|orient| face_states(document, orient, &recipe.hidden));
         document.monitor().time(Stage::Upload, || {
             let mapped = mesh.materials.iter().any(|material| material.normal_map.is_some());
             let tangents = match recipe.extra {
-                Extra::Tangents { source, shown } if mapped || shown => normals::tangents(mesh, normals, source),
+                Extra::Tangents { source, shown } if mapped || shown => normals::tangents(mesh, &normals, source),
                 _ => reference.as_ref().map(|reference| Attribute {
                     values: parallel::tabulate(reference.values.len(), |index| reference.values[index].extend(1.0))
                         .into(),
@@ -80,41 +99,34 @@ impl Prepared {
                 }),
             };
             let textured = mesh.materials.iter().any(|material| material.texture.is_some());
-            let (scale, detailed) = (surface.scale, mapped || textured || tangents.is_some() || mesh.colors.is_some());
-            let hard = if recipe.hard_edges { normals::hard_edges(mesh, surface, normals) } else { Vec::new() };
+            let mut hard = if recipe.hard_edges { normals::hard_edges(mesh, surface, &normals) } else { Vec::new() };
+            hard.retain(|&edge| {
+                states.as_ref().is_none_or(|states| states[mesh.polygons.face_of(edge as usize)] != FaceState::Hidden)
+            });
             let ends = hard.into_iter().flat_map(|edge| [edge as usize, mesh.polygons.next(edge as usize)]);
             Self {
-                batches: batches(mesh, &Interleaver { mesh, normals, tangents: tangents.as_ref(), detailed, scale }),
-                scale,
-                detailed,
-                deviation: reference.as_ref().map(|reference| Deviation::between(mesh, normals, reference)),
+                mesh: mesh.clone(),
+                detailed: mapped || textured || tangents.is_some() || mesh.colors.is_some(),
+                scale: surface.scale,
+                bounds: surface.bounds,
+                deviation: reference.as_ref().map(|reference| Deviation::between(mesh, &normals, reference)),
                 hard_edges: ends
-                    .map(|corner| mesh.positions[mesh.polygons.corners()[corner] as usize] * scale)
+                    .map(|corner| mesh.positions[mesh.polygons.corners()[corner] as usize] * surface.scale)
                     .collect(),
+                normals,
+                tangents,
+                states,
             }
         })
     }
-
-    /// The corners of small boxes that together hold the model. They frame it far more tightly than one box.
-    pub(super) fn outline(&self) -> Vec<Vec3> {
-        let run = self.batches.iter().map(|batch| batch.vertices.len()).sum::<usize>() / OUTLINE_BOXES + 1;
-        let boxes = self.batches.par_iter().flat_map_iter(|batch| {
-            batch.vertices.chunks(run).map(|vertices| Bounds::of(vertices.iter().map(|vertex| vertex.position)))
-        });
-        boxes
-            .filter(|bounds| !bounds.is_empty())
-            .flat_map_iter(|bounds| bounds.corners().map(|corner| corner / self.scale))
-            .collect()
-    }
 }
 
-fn batches(mesh: &Mesh, interleaver: &Interleaver) -> Vec<Batch> {
-    let mut batches: Vec<Batch> =
-        parallel::ranges(mesh.polygons.len(), BATCH_SIZE).map(|faces| interleaver.faces(faces)).collect();
-    for (primitive, all) in [(Primitive::Lines, mesh.lines.as_flattened()), (Primitive::Points, &mesh.points)] {
-        let loose = |some: &[u32]| interleaver.loose(primitive, some, some.len() as f32 / all.len() as f32);
-        batches.par_extend(all.par_chunks(BATCH_SIZE).map(loose));
-    }
-    batches.retain(|batch| !batch.summary.bounds.is_empty());
-    batches
+fn face_states(document: &Document, orient: OrientOptions, hidden: &Hidden) -> Vec<FaceState> {
+    let survey = document.survey(orient);
+    let shown = hidden.shown(survey.outline.shells.len());
+    parallel::tabulate(document.mesh().polygons.len(), |face| match survey.bounds_material(face) {
+        _ if !shown[survey.outline.shell_of_face[face] as usize] => FaceState::Hidden,
+        true => FaceState::Solid,
+        false => FaceState::Plain,
+    })
 }

@@ -1,10 +1,14 @@
 //! Drawing one picture: one scene, or two side by side.
 
+use std::time::Instant;
+
 use anyhow::{Context, Result};
 use bytemuck::Zeroable;
 
+use super::pace::Pace;
 use super::painter::Painter;
 use super::pipelines::Pipelines;
+use super::plan::Plan;
 use super::target::Target;
 use super::view::{FrameUniform, View};
 use super::{Gpu, Highlight, Scene};
@@ -26,6 +30,7 @@ pub struct Shot {
     pub divider: f32,
     pub size_px: [u32; 2],
     pub px_per_point: f32,
+    pub grid: bool,
 }
 
 impl Shot {
@@ -33,7 +38,7 @@ impl Shot {
     pub fn deviation_range(&self, panes: &[Pane]) -> f32 {
         let most = panes
             .iter()
-            .filter_map(|pane| pane.scene.deviation.as_ref())
+            .filter_map(|pane| pane.scene.prepared.deviation.as_ref())
             .map(|found| found.p95.max(found.max / 4.0))
             .fold(0.0, f32::max);
         let round = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 45.0, 90.0].into_iter().find(|&round| round >= most);
@@ -47,6 +52,10 @@ pub struct Drawn {
     /// Some vectors were left out to keep the rest readable.
     pub vectors_thinned: bool,
     pub deviation_range: f32,
+    /// The width of a cell of the ground grid.
+    pub grid_step: f64,
+    /// It was drawn for speed, and a full picture should follow.
+    pub is_draft: bool,
 }
 
 pub struct Renderer {
@@ -54,7 +63,9 @@ pub struct Renderer {
     pipelines: Pipelines,
     /// One for each pane.
     uniforms: [(wgpu::Buffer, wgpu::BindGroup); 2],
-    target: Option<Target>,
+    /// The one last drawn to comes last. A draft has one of its own if it has fewer samples.
+    targets: Vec<Target>,
+    pub(super) pace: Pace,
 }
 
 impl Renderer {
@@ -64,44 +75,56 @@ impl Renderer {
                 gpu.buffer(&[FrameUniform::zeroed()], wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
             (uniform.clone(), gpu.bind(&gpu.layouts.frame, [uniform.as_entire_binding()]))
         });
-        Self { gpu: gpu.clone(), pipelines: Pipelines::default(), uniforms, target: None }
+        Self { gpu: gpu.clone(), pipelines: Pipelines::default(), uniforms, targets: Vec::new(), pace: Pace::default() }
     }
 
-    /// Submits the drawing of a picture of one or two panes, and does not wait for it.
-    pub fn draw(&mut self, panes: &[Pane], highlight: Option<&Highlight>, shot: &Shot) -> Drawn {
-        let (samples, [width, height]) = (if shot.settings.antialias { 4 } else { 1 }, shot.size_px);
-        self.target.take_if(|target| (target.size, target.samples) != (shot.size_px, samples));
-        let target = self.target.get_or_insert_with(|| Target::new(&self.gpu, shot.size_px, samples));
-        let mut drawn = Drawn { vectors_thinned: false, deviation_range: shot.deviation_range(panes) };
+    /// Draws a picture of one or two panes, and waits for it. While `moving` it may be a draft.
+    pub fn draw(&mut self, panes: &[Pane], highlights: &[&Highlight], shot: &Shot, moving: bool) -> Result<Drawn> {
+        let (start, [width, height]) = (Instant::now(), shot.size_px);
         let divide = if panes.len() > 1 { (shot.divider * width as f32).round() as u32 } else { width };
+        let sides = panes.iter().zip([0..divide, divide..width]).filter(|(_, columns)| !columns.is_empty());
+        let mut plans: Vec<Plan> =
+            sides.clone().map(|(pane, columns)| Plan::full(View::new(*pane, shot, columns))).collect();
+        let triangles = |plans: &[Plan]| plans.iter().map(|plan| plan.triangles).sum();
+        let budget = self.pace.budget(triangles(&plans)).filter(|_| moving);
+        let samples = if shot.settings.antialias && budget.is_none() { 4 } else { 1 };
+        for plan in &mut plans {
+            budget.into_iter().for_each(|budget| plan.coarsen(budget / panes.len()));
+            plan.sift(&self.gpu, samples);
+        }
+        let planning = start.elapsed();
 
+        let mut drawn =
+            Drawn { deviation_range: shot.deviation_range(panes), is_draft: budget.is_some(), ..Drawn::default() };
+        self.targets.retain(|target| target.size == shot.size_px);
+        let known = self.targets.extract_if(.., |target| target.samples == samples).next();
+        let target = self.targets.push_mut(known.unwrap_or_else(|| Target::new(&self.gpu, shot.size_px, samples)));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut painter = Painter::new(
-            &self.gpu,
-            &mut self.pipelines,
-            target.begin(&mut encoder, shot.settings.background()),
-            samples,
-        );
-        for ((pane, columns), (uniform, bindings)) in panes.iter().zip([0..divide, divide..width]).zip(&self.uniforms) {
-            if !columns.is_empty() {
-                let view = View::new(*pane, shot, columns.clone());
-                self.gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&view.uniform(drawn.deviation_range)));
-                painter.pass.set_scissor_rect(columns.start, 0, columns.end - columns.start, height);
-                painter.pass.set_bind_group(0, bindings, &[]);
-                drawn.vectors_thinned |= painter.pane(&view, highlight);
-            }
+        let pass = target.begin(&mut encoder, shot.settings.background());
+        let mut painter = Painter::new(&self.gpu, &mut self.pipelines, pass, samples);
+        for ((plan, (_, columns)), (uniform, bindings)) in plans.iter().zip(sides).zip(&self.uniforms) {
+            self.gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&plan.view.uniform(drawn.deviation_range)));
+            painter.pass.set_scissor_rect(columns.start, 0, columns.end - columns.start, height);
+            painter.pass.set_bind_group(0, bindings, &[]);
+            drawn.vectors_thinned |= painter.pane(plan, highlights);
+            drawn.grid_step = plan.view.grid().step;
         }
         drop(painter);
+
+        // Compiling pipelines is left out of the pace, since it happens once.
+        let submitted = Instant::now();
         self.gpu.queue.submit([encoder.finish()]);
-        drawn
+        self.gpu.finish()?;
+        self.pace.record(drawn.is_draft, triangles(&plans), (planning + submitted.elapsed()).as_secs_f64());
+        Ok(drawn)
     }
 
     pub(super) fn picture(&self) -> Option<&wgpu::TextureView> {
-        self.target.as_ref().map(|target| &target.color)
+        self.targets.last().map(|target| &target.color)
     }
 
-    /// Waits for the last picture and fetches it.
+    /// Fetches the last picture.
     pub fn read(&self) -> Result<image::RgbaImage> {
-        self.target.as_ref().context("nothing has been drawn")?.read(&self.gpu)
+        self.targets.last().context("nothing has been drawn")?.read(&self.gpu)
     }
 }

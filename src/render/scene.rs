@@ -1,6 +1,6 @@
 //! A mesh on the GPU.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
@@ -8,10 +8,21 @@ use glam::Vec3;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::batch::{Batch, Summary};
-use super::{Gpu, Highlight, Materials, Prepared};
+use super::batch::{BATCH_SIZE, Batch, Primitive, Summary};
+use super::sieve::Geometry;
+use super::{Gpu, Highlight, Materials, Prepared, Tone};
 use crate::mesh::Bounds;
-use crate::normals::Deviation;
+use crate::orient::OrientOptions;
+use crate::{Document, Stage, parallel};
+
+/// About how many boxes stand in for the model when it is framed.
+const OUTLINE_BOXES: usize = 2048;
+/// Small, so that a close view of a coarser copy leaves most of it out.
+const COARSE_BATCH_SIZE: usize = 4096;
+/// Faces that are uploaded before the staging memory is given back.
+const FACES_PER_FLUSH: usize = 64 * BATCH_SIZE;
+/// With fewer faces, sifting them costs more than it saves.
+const LEAST_SIFTED: usize = 300_000;
 
 pub(super) struct GpuBatch {
     pub vertices: wgpu::Buffer,
@@ -19,6 +30,8 @@ pub(super) struct GpuBatch {
     pub indices: wgpu::Buffer,
     pub overlay: wgpu::BindGroup,
     pub summary: Summary,
+    pub geometry: Option<Geometry>,
+    boxes: Vec<Bounds>,
 }
 
 /// `Batch` in overlay.wgsl.
@@ -34,44 +47,67 @@ struct BatchUniform {
 }
 
 pub struct Scene {
+    pub prepared: Prepared,
     pub(super) batches: Vec<GpuBatch>,
-    /// GPU positions are the mesh's times this.
-    pub scale: f32,
-    pub(super) detailed: bool,
+    /// Ever coarser copies of the faces. They come after the first picture.
+    pub(super) coarser: OnceLock<Vec<Vec<GpuBatch>>>,
     pub(super) hard_edges: Highlight,
-    /// Present if the scene carries reference normals for the heat map.
-    pub deviation: Option<Deviation>,
     pub materials: Arc<Materials>,
-    /// Points whose hull holds all that is drawn.
+    /// The corners of small boxes that together hold all that is drawn. They frame it far more tightly than one box.
     pub outline: Vec<Vec3>,
-    pub bounds: Bounds,
 }
 
 impl Scene {
-    pub fn upload(gpu: &Gpu, prepared: Prepared, materials: Arc<Materials>) -> Result<Self> {
-        let outline = prepared.outline();
-        let Prepared { batches, scale, detailed, deviation, hard_edges } = prepared;
-        let hard_edges = Highlight::upload(gpu, Vec::new(), hard_edges);
-        let batches = batches.into_par_iter().map(|batch| upload_batch(gpu, batch)).collect::<Result<_>>()?;
-        gpu.flush();
-        gpu.finish()?;
-        Ok(Self {
-            batches,
-            scale,
-            detailed,
-            hard_edges,
-            deviation,
-            materials,
-            bounds: Bounds::of(outline.iter().copied()),
-            outline,
+    pub fn upload(gpu: &Gpu, mut prepared: Prepared, materials: Arc<Materials>) -> Result<Self> {
+        let hard_edges = Highlight::upload(gpu, Tone::HardEdge, Vec::new(), std::mem::take(&mut prepared.hard_edges));
+        let (mesh, mut batches) = (&prepared.mesh, Vec::new());
+        let (faces, box_size) = (mesh.polygons.len(), mesh.positions.len() / OUTLINE_BOXES + 1);
+        let sifted = gpu.is_software() && faces >= LEAST_SIFTED;
+        let upload = |batch: Batch| upload_batch(gpu, batch, box_size, sifted).transpose();
+        for first in (0..faces).step_by(FACES_PER_FLUSH) {
+            let runs = parallel::ranges(FACES_PER_FLUSH.min(faces - first), BATCH_SIZE);
+            let filled = runs.map(|run| prepared.faces(first + run.start..first + run.end));
+            batches.extend(filled.filter_map(upload).collect::<Result<Vec<_>>>()?);
+            gpu.flush()?;
+        }
+        for (primitive, all) in [(Primitive::Lines, mesh.lines.as_flattened()), (Primitive::Points, &mesh.points)] {
+            let loose = |some: &[u32]| prepared.loose(primitive, some, some.len() as f32 / all.len() as f32);
+            batches.extend(all.par_chunks(BATCH_SIZE).map(loose).filter_map(upload).collect::<Result<Vec<_>>>()?);
+        }
+        gpu.flush()?;
+        let boxes = batches.iter().flat_map(|batch| &batch.boxes).filter(|bounds| !bounds.is_empty());
+        let outline = boxes.flat_map(Bounds::corners).map(|corner| corner / prepared.scale).collect();
+        Ok(Self { prepared, batches, coarser: OnceLock::new(), hard_edges, materials, outline })
+    }
+
+    /// Adds the coarser copies. `document` is the one that the scene was prepared from.
+    pub fn add_coarser(&self, gpu: &Gpu, document: &Document, orient: OrientOptions) -> Result<()> {
+        if self.coarser.get().is_some() {
+            return Ok(());
+        }
+        let survey = document.survey(orient);
+        document.monitor().time(Stage::Simplify, || {
+            let upload = |level: &Vec<_>| {
+                let filled =
+                    level.par_chunks(COARSE_BATCH_SIZE).map(|triangles| self.prepared.coarse(triangles, survey));
+                filled.filter_map(|batch| upload_batch(gpu, batch, usize::MAX, false).transpose()).collect()
+            };
+            let levels = survey.levels(document.surface()).iter().map(upload).collect::<Result<_>>()?;
+            gpu.flush().map(|()| _ = self.coarser.set(levels))
         })
     }
 }
 
-fn upload_batch(gpu: &Gpu, batch: Batch) -> Result<GpuBatch> {
+/// `None` if the batch has nothing to draw.
+fn upload_batch(gpu: &Gpu, batch: Batch, box_size: usize, sifted: bool) -> Result<Option<GpuBatch>> {
+    if batch.summary.bounds.is_empty() {
+        return Ok(None);
+    }
+    let geometry = sifted.then(|| Geometry::of(&batch)).flatten();
     let Batch { vertices, details, mut indices, summary } = batch;
+    let boxes = vertices.chunks(box_size).map(|some| Bounds::of(some.iter().map(|vertex| vertex.position))).collect();
     let draws_at = indices.len() as u32;
-    indices.extend([0].into_iter().chain(summary.draws.iter().map(|(run, _)| run.end)));
+    indices.extend([0].into_iter().chain(summary.draws.iter().map(|draw| draw.indices.end)));
     let largest = size_of_val(vertices.as_slice()).max(size_of_val(indices.as_slice())) as u64;
     ensure!(
         largest <= gpu.device.limits().max_storage_buffer_binding_size,
@@ -88,7 +124,7 @@ fn upload_batch(gpu: &Gpu, batch: Batch) -> Result<GpuBatch> {
         &gpu.layouts.batch,
         [&uniform, &vertices, &indices, details.as_ref().unwrap_or(&vertices)].map(wgpu::Buffer::as_entire_binding),
     );
-    Ok(GpuBatch { vertices, details, indices, overlay, summary })
+    Ok(Some(GpuBatch { vertices, details, indices, overlay, summary, geometry, boxes }))
 }
 
 /// A step near the golden section of `count` that shares no factor with it, and cannot overflow in the shader.

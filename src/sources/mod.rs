@@ -10,7 +10,7 @@ mod volume;
 
 use std::path::Path;
 
-use crate::diagnose::StoredNormals;
+use crate::diagnose::{Scope, StoredNormals};
 use crate::error::{Fault, Outcome};
 use crate::formats::{self, SideFiles};
 use crate::mesh::Mesh;
@@ -94,7 +94,13 @@ impl Source {
 
 /// On a speck smaller than a sample, central differences can point against the faces. Those take the faces' normal.
 fn without_opposed_normals(mesh: Mesh) -> Mesh {
-    let edit = StoredNormals::check(&mesh, &weld(&mesh, Weld::Off), &vec![false; mesh.polygons.len()], &[]).edit;
+    let edit = StoredNormals::check(
+        &mesh,
+        &weld(&mesh, Weld::Off),
+        &vec![false; mesh.polygons.len()],
+        Scope::All { sideless: &[] },
+    )
+    .edit;
     edit.apply(&mesh)
 }
 

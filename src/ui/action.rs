@@ -16,6 +16,16 @@ pub enum Dialog {
     Replace(Action),
     /// The action would drop edits.
     Unsaved(Action),
+    /// Reloading would drop edits.
+    ChangedOnDisk,
+}
+
+/// What a click on the model is for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Click {
+    Select,
+    Add,
+    Pivot,
 }
 
 /// What a path is chosen for.
@@ -25,19 +35,22 @@ pub enum Purpose {
     MapFromHeight(HeightOptions),
     Bake(BakeOptions),
     SaveMap,
+    Screenshot,
     Open,
+    OpenFolder,
     SaveAs,
     Export,
 }
 
 impl Purpose {
     pub fn writes(self) -> bool {
-        matches!(self, Self::SaveAs | Self::Export | Self::SaveMap)
+        matches!(self, Self::SaveAs | Self::Export | Self::SaveMap | Self::Screenshot)
     }
 
     pub fn action(self, path: PathBuf) -> Action {
         match self {
-            Self::Open => Action::Open(path),
+            Self::Open | Self::OpenFolder => Action::Open(path),
+            Self::Screenshot => Action::Screenshot(path),
             Self::TryImage => Action::TryImage(path),
             Self::MapFromHeight(options) => Action::MapFromHeight(path, options),
             Self::Bake(options) => Action::Bake(path, options),
@@ -54,10 +67,19 @@ pub enum Action {
     Choose(Purpose),
     Open(PathBuf),
     /// An image goes on the model, and anything else is opened.
-    Drop(PathBuf),
+    Drop(Vec<PathBuf>),
+    Reload,
     /// Make the model again, with the options as they now are.
     Remake,
     Fix,
+    /// The place runs from −1 to 1, rightward and upward.
+    Click(glam::DVec2, Click),
+    /// Reverse the selected faces.
+    Reverse,
+    Screenshot(PathBuf),
+    CopyCommand,
+    /// Give up the work that is under way.
+    Stop,
     KeepNormals,
     BoxUvs,
     TryImage(PathBuf),

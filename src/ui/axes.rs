@@ -2,7 +2,6 @@
 
 use egui::{Align2, Color32, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 
-use super::state::Movement;
 use super::{Controls, theme, widgets};
 use crate::view::{Side, palette};
 
@@ -39,10 +38,7 @@ pub fn show(ui: &Ui, viewport: Rect, controls: &mut Controls) {
             ui.painter().circle_filled(end, radius - 3.0, color.gamma_multiply(0.45));
         }
         if knob.on_hover_text(label).clicked() {
-            let mut to = controls.camera;
-            to.move_to_side(side);
-            controls.movement =
-                Some(Movement::Flight { from: controls.camera, to, start: ui.input(|input| input.time) });
+            controls.fly(|camera| camera.move_to_side(side));
             ui.ctx().request_repaint();
         }
     }

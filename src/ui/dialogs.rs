@@ -1,6 +1,6 @@
 //! The few things that cover the window.
 
-use egui::{Grid, Id, Key, Modal, TextEdit, Ui};
+use egui::{Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 
 use super::keys::{BINDINGS, MOUSE};
 use super::widgets::{slider, switch, whole_slider};
@@ -12,7 +12,7 @@ pub fn show(ui: &Ui, controls: &mut Controls, name: &str, actions: &mut Vec<Acti
     let asked_before = actions.len();
     let mut follow_up = None;
     let modal = Modal::new(Id::unique(std::mem::discriminant(dialog))).show(ui.ctx(), |ui| {
-        ui.set_width(400.0);
+        ui.set_width(if *dialog == Dialog::Keys { 590.0 } else { 400.0 });
         match dialog {
             Dialog::Keys => key_sheet(ui),
             Dialog::Error(message) => error(ui, message),
@@ -21,6 +21,10 @@ pub fn show(ui: &Ui, controls: &mut Controls, name: &str, actions: &mut Vec<Acti
             Dialog::Bake(options) => bake(ui, options, actions),
             Dialog::Replace(action) => {
                 question(ui, "That file exists. Replace it?", [("Replace", action.clone())], actions)
+            }
+            Dialog::ChangedOnDisk => {
+                let text = format!("{name}, or a file that it uses, has changed on disk. Reloading drops your unsaved edits. If you cancel, Export can still write them to a new file.");
+                question(ui, &text, [("Reload", Action::Reload)], actions);
             }
             Dialog::Unsaved(action) => {
                 let answers = [
@@ -50,13 +54,19 @@ fn closing_button(ui: &mut Ui, label: &str) -> bool {
 
 fn key_sheet(ui: &mut Ui) {
     ui.heading("Keys and mouse");
-    let keys: Vec<_> = BINDINGS.iter().map(|binding| (binding.keys(ui), binding.meaning)).collect();
-    Grid::new("keys").spacing([24.0, 2.0]).min_row_height(18.0).show(ui, |ui| {
-        for (input, meaning) in keys.into_iter().chain(MOUSE.map(|(input, meaning)| (input.to_owned(), meaning))) {
-            ui.strong(input);
-            ui.label(meaning);
-            ui.end_row();
-        }
+    let keys = BINDINGS.iter().map(|binding| (binding.keys(ui), binding.meaning));
+    let all: Vec<_> = keys.chain(MOUSE.map(|(input, meaning)| (input.to_owned(), meaning))).collect();
+    let (left, right) = all.split_at(all.len().div_ceil(2));
+    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 110.0).show(ui, |ui| {
+        Grid::new("keys").spacing([14.0, 2.0]).min_row_height(18.0).show(ui, |ui| {
+            for (row, first) in left.iter().enumerate() {
+                for (input, meaning) in [first].into_iter().chain(right.get(row)) {
+                    ui.label(RichText::new(input).monospace().strong());
+                    ui.label(*meaning);
+                }
+                ui.end_row();
+            }
+        });
     });
     closing_button(ui, "Close");
 }
@@ -71,7 +81,7 @@ fn error(ui: &mut Ui, message: &str) {
 
 fn question<const N: usize>(ui: &mut Ui, text: &str, answers: [(&str, Action); N], actions: &mut Vec<Action>) {
     if !text.is_empty() {
-        ui.label(egui::RichText::new(text).size(15.0));
+        ui.label(RichText::new(text).size(15.0));
     }
     ui.add_space(6.0);
     ui.horizontal(|ui| {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::state::Side;
+use super::controls::Side;
 use super::{Controls, widgets};
 use crate::view::{MapSpace, Shading};
 

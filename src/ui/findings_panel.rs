@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Color32, Frame, Layout, RichText, Sense, Shape, Stroke, Ui, vec2};
 
-use super::state::Selection;
+use super::controls::Chosen;
 use super::widgets::{heading, hint, key_cap, segmented};
 use super::{Action, Controls, Shown, theme};
 use crate::diagnose::{Diagnosis, Finding, Severity};
@@ -22,8 +22,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
             });
         });
     }
-    match shown.diagnosis {
-        Some(diagnosis) => findings(ui, controls, shown, diagnosis, actions),
+    match shown.survey {
+        Some(survey) => findings(ui, controls, shown, &survey.diagnosis, actions),
         None if shown.model.is_some() => hint(ui, "Checking…"),
         None => {}
     }
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
 
 fn findings(ui: &mut Ui, controls: &mut Controls, shown: &Shown, diagnosis: &Diagnosis, actions: &mut Vec<Action>) {
     if !diagnosis.has_errors() {
-        ui.label(RichText::new("No errors").color(theme::SOUND).size(14.0));
+        ui.label(RichText::new("No errors").color(theme::sound(ui)).size(14.0));
     }
     if !diagnosis.repair.is_empty() && !controls.side().original {
         let button = Button::new(RichText::new("Fix").color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
@@ -50,12 +50,12 @@ fn findings(ui: &mut Ui, controls: &mut Controls, shown: &Shown, diagnosis: &Dia
         }
     }
     for finding in &diagnosis.findings {
-        let selected = controls.selection.is_some_and(|selection| selection.kind == finding.kind);
+        let selected = controls.finding.is_some_and(|chosen| chosen.kind == finding.kind);
         let fill = if selected { ui.visuals().extreme_bg_color } else { Color32::TRANSPARENT };
         Frame::new().fill(fill).corner_radius(4).inner_margin(3).show(ui, |ui| {
             ui.set_width(ui.available_width());
             if title(ui, finding, selected) {
-                controls.select((!selected).then_some(Selection { kind: finding.kind, spot: None }));
+                controls.select((!selected).then_some(Chosen { kind: finding.kind, spot: None }));
             }
             if selected {
                 hint(ui, finding.kind.explanation());
@@ -84,7 +84,7 @@ fn severity_mark(ui: &mut Ui, severity: Severity) {
         Severity::Error => Shape::circle_filled(center, 5.0, theme::color(palette::BACK_FACE)),
         Severity::Warning => Shape::convex_polygon(
             [vec2(0.0, -5.5), vec2(6.0, 4.5), vec2(-6.0, 4.5)].map(|corner| center + corner).into(),
-            theme::WARNING,
+            theme::warning(ui),
             Stroke::NONE,
         ),
         Severity::Note => Shape::circle_stroke(center, 4.0, Stroke::new(1.5, Color32::GRAY)),
@@ -94,7 +94,7 @@ fn severity_mark(ui: &mut Ui, severity: Severity) {
 
 fn stepper(ui: &mut Ui, controls: &mut Controls, shown: &Shown) {
     let Some(spots) = shown.spots.filter(|spots| !spots.is_empty()) else { return };
-    let present = controls.selection.and_then(|selection| selection.spot).or((spots.len() == 1).then_some(0));
+    let present = controls.finding.and_then(|chosen| chosen.spot).or((spots.len() == 1).then_some(0));
     hint(
         ui,
         &match present.and_then(|place| Some((place, spots.get(place)?))) {

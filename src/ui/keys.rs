@@ -2,13 +2,15 @@
 
 use egui::{Event, Key, Modifiers, Ui};
 
-use super::state::Movement;
-use super::{Action, Controls, Dialog, Purpose, Shown};
-use crate::view::{Cull, Vectors};
+use super::controls::Movement;
+use super::{Action, Controls, Dialog, Model, Purpose, Shown, inside_section};
+use crate::view::{Cull, Standard, Vectors};
 
 enum Effect {
     Edit(fn(&mut Controls)),
+    OnModel(fn(&mut Controls, &Model)),
     Step(isize),
+    StepFile(isize),
     Ask(Action),
 }
 
@@ -45,24 +47,45 @@ pub static BINDINGS: &[Binding] = &[
         "Frame the model",
         Effect::Edit(|controls| controls.movement = Some(Movement::Frame { at_once: false })),
     ),
+    plain(Key::X, "Section", Effect::OnModel(inside_section::toggle)),
+    plain(Key::Z, "Only the faults", Effect::Edit(|controls| controls.settings.see_through ^= true)),
+    plain(Key::G, "Ground grid", Effect::Edit(|controls| controls.preferences.grid ^= true)),
+    plain(Key::Num1, "From the front", Effect::Edit(|controls| controls.fly_to(Standard::Front))),
+    plain(Key::Num3, "From the right", Effect::Edit(|controls| controls.fly_to(Standard::Right))),
+    plain(Key::Num7, "From the top", Effect::Edit(|controls| controls.fly_to(Standard::Top))),
+    plain(Key::Num0, "From the corner", Effect::Edit(|controls| controls.fly_to(Standard::Corner))),
+    plain(Key::Num5, "Orthographic", Effect::Edit(|controls| controls.camera.ortho ^= true)),
+    plain(Key::ArrowRight, "Next file", Effect::StepFile(1)),
+    plain(Key::ArrowLeft, "Previous file", Effect::StepFile(-1)),
+    plain(Key::I, "Reverse the selected faces", Effect::Ask(Action::Reverse)),
     plain(Key::R, "Fix", Effect::Ask(Action::Fix)),
     plain(Key::B, "Before or after the edits", Effect::Edit(|controls| controls.side_mut().original ^= true)),
     plain(Key::Period, "Next place of the finding", Effect::Step(1)),
     plain(Key::Comma, "Previous place", Effect::Step(-1)),
-    plain(Key::Escape, "Stop showing the finding", Effect::Edit(|controls| controls.select(None))),
+    plain(
+        Key::Escape,
+        "Select nothing",
+        Effect::Edit(|controls| (controls.finding, controls.selection) = (None, None)),
+    ),
     command(Key::O, "Open a file", Effect::Ask(Action::Choose(Purpose::Open))),
     command(Key::S, "Save", Effect::Ask(Action::Save)),
     with_shift(Key::S, "Save as", Effect::Ask(Action::Choose(Purpose::SaveAs))),
     command(Key::E, "Export", Effect::Ask(Action::Choose(Purpose::Export))),
     command(Key::Z, "Undo", Effect::Ask(Action::Undo)),
     with_shift(Key::Z, "Redo", Effect::Ask(Action::Redo)),
+    command(Key::P, "Save a screenshot", Effect::Ask(Action::Choose(Purpose::Screenshot))),
+    command(Key::R, "Copy the render command", Effect::Ask(Action::CopyCommand)),
     command(Key::Q, "Quit", Effect::Ask(Action::Quit)),
     plain(Key::Questionmark, "This list", Effect::Edit(|controls| controls.dialog = Some(Dialog::Keys))),
 ];
 
-pub const MOUSE: [(&str, &str); 4] = [
-    ("Drag", "Orbit"),
-    ("Right, middle or Shift drag", "Pan"),
+pub const MOUSE: [(&str, &str); 8] = [
+    ("Click", "Select a face or vertex"),
+    ("Shift click", "Select more"),
+    ("Double click", "Turn round this point"),
+    ("Drag, two fingers", "Orbit"),
+    ("With Shift", "Pan"),
+    ("Right drag", "Pan"),
     ("Wheel or pinch", "Zoom to the cursor"),
     ("Ctrl drag", "Move the light"),
 ];
@@ -92,6 +115,11 @@ pub fn handle(ui: &Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec
             _ if key == Key::Questionmark && controls.dialog.is_some() => controls.dialog = None,
             Some(Effect::Edit(edit)) => edit(controls),
             Some(Effect::Step(step)) => controls.step_through(shown.spots.map_or(0, <[_]>::len), *step),
+            Some(Effect::OnModel(edit)) => shown.model.into_iter().for_each(|model| edit(controls, model)),
+            // A slider that has the focus takes the arrows itself.
+            Some(Effect::StepFile(step)) => {
+                actions.extend(shown.files.step(*step).filter(|_| ui.memory(|memory| memory.focused().is_none())))
+            }
             Some(Effect::Ask(action)) => actions.push(action.clone()),
             None => {}
         }

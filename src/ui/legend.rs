@@ -5,6 +5,7 @@ use egui::{Color32, FontId, Rect, Stroke, Ui, vec2};
 use super::{Controls, Shown, theme, widgets};
 use crate::view::palette::{self, Rgb};
 use crate::view::{Cull, Shading, Vectors};
+use crate::wording::significant;
 
 const ROW: f32 = 19.0;
 const PADDING: f32 = 8.0;
@@ -17,7 +18,7 @@ pub fn show(ui: &Ui, viewport: Rect, controls: &Controls, shown: &Shown) {
     let Some(widest) = rows.iter().map(|(_, text)| text.size().x).reduce(f32::max) else { return };
     let size = vec2(widest + ROW + 2.0 * PADDING, rows.len() as f32 * ROW + PADDING);
     let frame = Rect::from_min_size(viewport.right_bottom() - size - vec2(10.0, 10.0), size);
-    painter.rect_filled(frame, 4.0, Color32::from_black_alpha(130));
+    painter.rect_filled(frame, 4.0, Color32::from_black_alpha(170));
     for (row, (color, text)) in rows.into_iter().enumerate() {
         let swatch = Rect::from_min_size(frame.min + vec2(PADDING, PADDING + row as f32 * ROW), vec2(12.0, 12.0));
         painter.rect_filled(swatch, 2.0, theme::color(color));
@@ -41,9 +42,15 @@ fn entries(controls: &Controls, shown: &Shown) -> Vec<(Rgb, String)> {
         shadings.iter().flat_map(|&shading| of_shading(shading, shown.drawn.deviation_range)).collect();
     let shows_backs = shown.model.is_some_and(|model| model.triangles > 0)
         && shadings != [Shading::Normals]
-        && settings.cull != Cull::Back;
+        && settings.cull != Cull::Back
+        && !settings.see_through;
     let marks = [
         (shows_backs, palette::BACK_FACE, "Back of a face"),
+        (settings.see_through, palette::BACK_FACE, "Error"),
+        (settings.see_through, palette::HIGHLIGHT, "Warning"),
+        (settings.section.is_some() && !settings.see_through, palette::CUT, "Cut through a solid"),
+        (controls.selection.is_some(), palette::SELECTED, "Selected"),
+        (controls.preferences.grid, palette::GRID, &format!("Grid of {}", significant(shown.drawn.grid_step))),
         (shown.spots.is_some(), palette::HIGHLIGHT, "The chosen finding"),
         (settings.hard_edges, palette::HARD_EDGE, "Hard edge"),
         (settings.vectors == Vectors::TangentFrame, palette::AXES[0], "Tangent (along u)"),

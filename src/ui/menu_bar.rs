@@ -2,7 +2,8 @@
 
 use egui::{Align, Button, Layout, MenuBar, Ui};
 
-use super::{Action, Controls, Dialog, Purpose, Shown};
+use super::{Action, Controls, Dialog, Purpose, Shown, view_menu};
+use crate::error::printable;
 use crate::samples::Sample;
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
@@ -11,6 +12,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
         if ui.button("Open").on_hover_text("Open a mesh file, or drop one on the window (Ctrl+O)").clicked() {
             actions.push(Action::Choose(Purpose::Open));
         }
+        ui.menu_button("Recent", |ui| recent(ui, controls, actions))
+            .response
+            .on_hover_text("Open an earlier file, or a whole folder");
         let samples = ui.menu_button("Samples", |ui| {
             for sample in Sample::ALL {
                 if ui.button(sample.name).on_hover_text(sample.description).clicked() {
@@ -67,6 +71,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
                 }
             });
             maps.response.on_hover_text("Try, make or bake a normal map");
+            ui.menu_button("View", |ui| view_menu::show(ui, controls, actions))
+                .response
+                .on_hover_text("Standard views, the theme and screenshots");
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("?").on_hover_text("Keys and mouse (?)").clicked() {
@@ -74,4 +81,22 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
             }
         });
     });
+}
+
+fn recent(ui: &mut Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
+    for file in &controls.preferences.recent {
+        let name = printable(&file.file_name().unwrap_or_default().to_string_lossy());
+        if ui.button(name).on_hover_text(printable(&file.to_string_lossy())).clicked() {
+            actions.push(Action::Open(file.clone()));
+        }
+    }
+    if !controls.preferences.recent.is_empty() {
+        ui.separator();
+        if ui.button("Forget these").on_hover_text("Empty this list").clicked() {
+            controls.preferences.recent.clear();
+        }
+    }
+    if ui.button("Open a folder").on_hover_text("Step through all its meshes with the arrow keys").clicked() {
+        actions.push(Action::Choose(Purpose::OpenFolder));
+    }
 }

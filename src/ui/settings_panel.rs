@@ -4,8 +4,8 @@ use egui::{Color32, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec2;
 
 use super::widgets::{all_choices, drop_down, heading, hint, row, segmented, slider, switch};
-use super::{Action, Controls, Shown, map_section, normals_section, source_section};
-use crate::view::{Settings, Shading, Vectors};
+use super::{Action, Controls, Shown, inside_section, map_section, normals_section, source_section};
+use crate::view::{Detail, Settings, Shading, Vectors};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
     split_view(ui, controls);
@@ -18,6 +18,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
     segmented(ui, &mut controls.settings.cull, all_choices());
     vectors(ui, &mut controls.settings);
     if let Some(model) = shown.model {
+        inside_section::show(ui, controls, model);
         map_section::show(ui, controls, model, actions);
     }
     ui.add_space(8.0);
@@ -30,7 +31,15 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
             "",
             "Turn off to see a dark or busy model in plain grey",
         );
-        switch(ui, &mut controls.camera.ortho, "Orthographic", "", "Draw without perspective");
+        let mut adapts = controls.settings.detail != Some(Detail::Full);
+        switch(
+            ui,
+            &mut adapts,
+            "Coarser while moving",
+            "",
+            "Draw a coarser copy while the camera moves, if frames would be slow",
+        );
+        controls.settings.detail = Some(if adapts { Detail::Adaptive } else { Detail::Full });
         switch(ui, &mut controls.settings.antialias, "Antialiasing", "", "Smooth the picture's edges; slower");
     });
 }
@@ -70,7 +79,7 @@ fn light_ball(ui: &mut Ui, settings: &mut Settings) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(2.0 * RADIUS, 2.0 * RADIUS), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Light direction"));
     if response.double_clicked() {
-        (settings.light, settings.light_in_view) = (None, Settings::HEADLIGHT);
+        (settings.light, settings.light_in_view) = (None, Settings::default().light_in_view);
     } else if let Some(pointer) = response.interact_pointer_pos() {
         let offset = (pointer - rect.center()) / RADIUS;
         settings.aim_light(Vec2::new(offset.x, -offset.y));

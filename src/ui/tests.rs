@@ -8,14 +8,14 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::*;
 use crate::Document;
-use crate::diagnose::{self, Diagnosis, Kind, Spot};
+use crate::diagnose::{self, Kind, Spot};
 use crate::normals::Method;
 use crate::view::{Cull, Settings, Shading, Vectors};
 
 struct State {
     controls: Controls,
     model: Model,
-    diagnosis: Diagnosis,
+    survey: Arc<crate::survey::Survey>,
     spots: Vec<Spot>,
     edits: Edits,
     actions: Vec<Action>,
@@ -23,8 +23,9 @@ struct State {
 
 fn panels(sample: &str) -> Harness<'static, State> {
     let document = Arc::new(Document::open(sample).unwrap());
-    let (mesh, diagnosis) = (document.mesh().clone(), document.diagnose(Default::default()));
-    let spots = diagnosis.findings.first().map_or(Vec::new(), |finding| diagnose::spots(document.surface(), finding));
+    let (mesh, survey) = (document.mesh().clone(), document.survey(Default::default()).clone());
+    let spots =
+        survey.diagnosis.findings.first().map_or(Vec::new(), |finding| diagnose::spots(document.surface(), finding));
     let images = mesh.materials.iter().filter_map(|material| Some(&material.normal_map.as_ref()?.image));
     let maps = images.map(|image| Arc::new(crate::render::NormalMap::new(&mesh, image, image.pixels().unwrap())));
     let ranks = document.compare(Method::reference_for(&mesh), Default::default());
@@ -40,18 +41,25 @@ fn panels(sample: &str) -> Harness<'static, State> {
         seconds: 0.0,
     };
     let controls = Controls::new(Default::default(), Settings::default(), Default::default(), Default::default());
-    let state = State { controls, model, diagnosis, spots, edits: Edits::default(), actions: Vec::new() };
+    let state = State { controls, model, survey, spots, edits: Edits::default(), actions: Vec::new() };
     let pass = move |ui: &mut Ui, state: &mut State| {
-        let spots = state.controls.selection.map(|_| state.spots.as_slice());
+        let spots = state.controls.finding.map(|_| state.spots.as_slice());
+        let (document, options) = (&state.model.document, state.controls.side().look().normals);
+        let report = state
+            .controls
+            .pick()
+            .and_then(|pick| crate::inspect::Report::new(document, pick, options, &document.normals(options)));
         let shown = Shown {
+            report: report.as_ref(),
+            selected: state.controls.selection.as_ref().map(|selection| selection.faces(document).len()),
             model: Some(&state.model),
-            diagnosis: Some(&state.diagnosis),
+            survey: Some(&state.survey),
             spots,
             ranks: Some(&ranks),
             edits: state.edits,
             ..Shown::default()
         };
-        state.actions.extend(show(ui, &mut state.controls, &shown).actions);
+        state.actions.extend(show(ui, &mut state.controls, &shown));
     };
     Harness::builder()
         .with_size([1280.0, 800.0])
@@ -116,7 +124,7 @@ fn the_axes_turn_the_camera() {
 fn a_finding_is_stepped_through_place_by_place() {
     let mut harness = panels("sample:inverted");
     click(&mut harness, "87 faces point inward");
-    assert_eq!(harness.state().controls.selection.unwrap().kind, Kind::InvertedFaces);
+    assert_eq!(harness.state().controls.finding.unwrap().kind, Kind::InvertedFaces);
     harness.get_by_label("In 5 places");
     click(&mut harness, "Previous");
     harness.get_by_label_contains("Place 5 of 5");
@@ -197,4 +205,86 @@ fn the_map_section_gives_a_verdict_repairs_and_the_vector_under_the_cursor() {
     harness.run();
     // Half way up the dome, whose radius is 0.26 of the image.
     harness.get_by_label_contains(", +0.50, +0.8");
+}
+
+#[test]
+fn a_face_is_found_by_its_number_and_reversed() {
+    let mut harness = panels("sample:cube");
+    harness.get_by_role_and_label(Role::TextInput, "Go to face").focus();
+    harness.run();
+    harness.get_by_role_and_label(Role::TextInput, "Go to face").type_text("4");
+    harness.run();
+    press(&mut harness, Key::Enter);
+    let State { controls, model, .. } = harness.state();
+    assert_eq!(controls.pick().unwrap().face, 4);
+    let facing = model.document.surface().face_normal(4).unwrap().as_dvec3();
+    assert!(controls.camera.model_from_view().z_axis.distance(facing) < 1e-6);
+    harness.get_by_label("right");
+    click(&mut harness, "Shell");
+    click(&mut harness, "Reverse 6 faces");
+    assert_eq!(harness.state().actions, [Action::Reverse]);
+}
+
+#[test]
+fn the_outline_hides_isolates_and_frames() {
+    let mut harness = panels("sample:town");
+    click(&mut harness, "Show Solid 1");
+    assert_eq!(harness.state().controls.hidden.hide, [1]);
+    click(&mut harness, "Only Solid 2");
+    assert_eq!(harness.state().controls.hidden, crate::survey::Hidden { only: vec![2], hide: Vec::new() });
+    click(&mut harness, "Solid 2");
+    let middle = harness.state().survey.outline.shells[2].tally.bounds.center();
+    assert_eq!(harness.state().controls.camera.target, middle.as_dvec3());
+    click(&mut harness, "Show all");
+    assert!(harness.state().controls.hidden.is_empty());
+}
+
+#[test]
+fn a_new_section_takes_away_the_near_half() {
+    let mut harness = panels("sample:cube");
+    harness.state_mut().controls.camera.look_from(glam::DVec3::NEG_X);
+    press(&mut harness, Key::X);
+    let middle = harness.state().model.bounds.center().x;
+    assert_eq!(harness.state().controls.settings.section, format!("-x={middle}").parse().ok());
+}
+
+#[test]
+fn two_fingers_turn_the_model_and_a_wheel_zooms() {
+    for (source, turns) in [(egui::MouseWheelSource::Trackpad, true), (egui::MouseWheelSource::Wheel, false)] {
+        let mut harness = panels("sample:cube");
+        let before = harness.state().controls.camera;
+        harness.get_by_label("The model").hover();
+        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+        harness.event(egui::Event::MouseWheel {
+            unit,
+            delta: egui::vec2(0.0, 30.0),
+            phase,
+            source,
+            modifiers: Modifiers::NONE,
+        });
+        harness.run();
+        let after = harness.state().controls.camera;
+        assert_eq!(
+            (after.model_from_view() != before.model_from_view(), after.half_height == before.half_height),
+            (turns, turns)
+        );
+    }
+}
+
+#[test]
+fn every_control_has_an_accessible_label() {
+    for sample in ["sample:bumpy-box", "sample:ball", "sample:town", "sample:inverted"] {
+        let mut harness = panels(sample);
+        harness.state_mut().controls.take_pick(Some(crate::inspect::Pick { face: 0, vertex: None }), false);
+        [Key::X, Key::N, Key::V].into_iter().for_each(|key| press(&mut harness, key));
+        click(&mut harness, "More");
+        for role in [Role::Button, Role::CheckBox, Role::Slider, Role::ComboBox, Role::TextInput, Role::SpinButton] {
+            for control in harness.query_all_by_role(role) {
+                assert!(
+                    control.accesskit_node().label().is_some_and(|label| !label.is_empty()),
+                    "{control:?} in {sample}"
+                );
+            }
+        }
+    }
 }

@@ -40,6 +40,18 @@ impl Side {
     }
 }
 
+/// A side of the model as a person names it, whichever axis is up.
+#[derive(Debug, Clone, Copy)]
+pub enum Standard {
+    Right,
+    Left,
+    Top,
+    Bottom,
+    Front,
+    Back,
+    Corner,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Args)]
 #[command(next_help_heading = "Camera")]
 pub struct CameraOptions {
@@ -52,6 +64,18 @@ pub struct CameraOptions {
     /// Draw without perspective
     #[arg(long)]
     pub ortho: bool,
+    /// An exact view: degrees round and up, the picture's height, and the point in its middle
+    #[arg(long, value_name = "TURN,TILT,HEIGHT,X,Y,Z", allow_hyphen_values = true, value_parser = pose)]
+    pub camera: Option<Pose>,
+}
+
+/// The numbers of `--camera`, in the file's coordinates.
+pub type Pose = [f64; 6];
+
+fn pose(text: &str) -> Result<Pose, &'static str> {
+    crate::options::numbers(text)
+        .filter(|pose: &Pose| pose[2] > 0.0)
+        .ok_or("expected six numbers, the third above zero")
 }
 
 /// Lengths are in the mesh's units, and points are offsets from its origin.
@@ -74,6 +98,17 @@ impl Camera {
         camera
     }
 
+    /// `origin` is that of the mesh.
+    pub fn pose(&self, origin: DVec3) -> Pose {
+        let DVec3 { x, y, z } = self.target + origin;
+        [self.yaw.to_degrees(), self.pitch.to_degrees(), 2.0 * self.half_height, x, y, z]
+    }
+
+    pub fn take_pose(&mut self, [turn, tilt, height, x, y, z]: Pose, origin: DVec3) {
+        (self.yaw, self.pitch) = (turn.to_radians(), tilt.to_radians());
+        (self.half_height, self.target) = (height / 2.0, DVec3::new(x, y, z) - origin);
+    }
+
     /// The axes as seen from the front: right, up, and towards the viewer.
     fn model_from_front(&self) -> DMat3 {
         match self.up {
@@ -89,6 +124,13 @@ impl Camera {
 
     pub fn move_to_side(&mut self, side: Side) {
         self.look_from(side.direction().unwrap_or(self.model_from_front() * DVec3::ONE.normalize()));
+    }
+
+    pub fn move_to(&mut self, view: Standard) {
+        match Side::ON_AXES.get(view as usize).and_then(|side| side.direction()) {
+            Some(direction) => self.look_from(self.model_from_front() * direction),
+            None => self.move_to_side(Side::Iso),
+        }
     }
 
     /// Turns so that this unit vector points at the viewer.
@@ -138,6 +180,17 @@ impl Camera {
         self.target + self.model_from_view().z_axis * self.distance()
     }
 
+    /// The way from a point to the eye. Without perspective it is a unit vector.
+    pub fn way_to_eye(&self, point: DVec3) -> DVec3 {
+        if self.ortho { self.model_from_view().z_axis } else { self.eye() - point }
+    }
+
+    /// Puts a point in the middle of the picture at the size that it has now, to turn round it from then on.
+    pub fn pivot_on(&mut self, point: DVec3) {
+        let depth = self.way_to_eye(point).dot(self.model_from_view().z_axis);
+        (self.target, self.half_height) = (point, if self.ortho { self.half_height } else { depth * HALF_FIELD });
+    }
+
     /// The projection. `w` is 1 at the target, and depth runs from 1 (near) to 0 (far).
     ///
     /// Reversed depth in a float buffer is precise at every distance, so perspective needs no far plane.
@@ -180,7 +233,8 @@ mod tests {
     fn cameras() -> impl Iterator<Item = Camera> {
         let sides = Side::value_variants().iter();
         sides.flat_map(|&view| {
-            [(false, Up::Y), (true, Up::Z)].map(|(ortho, up)| Camera::new(CameraOptions { view, ortho, up: None }, up))
+            [(false, Up::Y), (true, Up::Z)]
+                .map(|(ortho, up)| Camera::new(CameraOptions { view, ortho, ..Default::default() }, up))
         })
     }
 

@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use crate::{Document, Result, formats};
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Shading")]
 pub struct ImageOptions {
     /// A normal map to use in place of the file's own
     #[arg(long, value_name = "IMAGE")]
-    normal_map: Option<PathBuf>,
+    pub normal_map: Option<PathBuf>,
     /// A colour texture to use in place of the file's own
     #[arg(long, value_name = "IMAGE")]
-    texture: Option<PathBuf>,
+    pub texture: Option<PathBuf>,
     /// Project UVs from the sides of a box, for a model that has none
     #[arg(long)]
-    box_uvs: bool,
+    pub box_uvs: bool,
 }
 
 impl ImageOptions {

@@ -3,6 +3,7 @@
 pub type Rgb = [u8; 3];
 
 pub const GROUND: Rgb = [27, 30, 36];
+pub const LIGHT_GROUND: Rgb = [176, 186, 202];
 /// Means "wrong", and nothing else.
 pub const BACK_FACE: Rgb = [235, 52, 48];
 pub const FRONT_FACE: Rgb = [84, 140, 236];
@@ -11,6 +12,10 @@ pub const VERTEX_VECTOR: Rgb = [30, 190, 235];
 pub const FACE_VECTOR: Rgb = [70, 205, 90];
 pub const CORNER_VECTOR: Rgb = [175, 120, 255];
 pub const HIGHLIGHT: Rgb = [255, 225, 70];
+pub const SELECTED: Rgb = [0, 235, 200];
+pub const CUT: Rgb = [205, 180, 130];
+pub const GHOST: Rgb = [120, 150, 195];
+pub const GRID: Rgb = [105, 115, 138];
 pub const MAPPED_VECTOR: Rgb = [250, 130, 210];
 pub const HARD_EDGE: Rgb = [255, 150, 30];
 /// The heat map, from no error to the most. Its lightness rises throughout, and it has no red.
@@ -26,9 +31,10 @@ pub const FOR_SHADERS: &[(&str, Rgb)] = &[
     ("VERTEX_VECTOR", VERTEX_VECTOR),
     ("FACE_VECTOR", FACE_VECTOR),
     ("CORNER_VECTOR", CORNER_VECTOR),
-    ("HIGHLIGHT", HIGHLIGHT),
+    ("CUT", CUT),
+    ("GHOST", GHOST),
+    ("GRID", GRID),
     ("MAPPED_VECTOR", MAPPED_VECTOR),
-    ("HARD_EDGE", HARD_EDGE),
     ("TANGENT", AXES[0]),
     ("BITANGENT", AXES[1]),
     ("NORMAL", AXES[2]),

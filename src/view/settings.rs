@@ -3,8 +3,8 @@
 use clap::{ArgAction, Args, ValueEnum};
 use glam::Vec3;
 
-use super::palette;
-use crate::options::{number_in, on_or_off};
+use super::{Section, palette};
+use crate::options::{number_in, numbers, on_or_off};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, ValueEnum)]
 pub enum Cull {
@@ -34,6 +34,14 @@ pub enum Vectors {
     Mapped,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Detail {
+    /// A coarser copy while the camera moves, if frames would be slow; every triangle at rest
+    Adaptive,
+    /// Every triangle, in every frame
+    Full,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Args)]
 #[command(next_help_heading = "Picture")]
 pub struct Settings {
@@ -52,14 +60,23 @@ pub struct Settings {
     /// Draw the edges across which the normals jump
     #[arg(long)]
     pub hard_edges: bool,
+    /// Cut away everything beyond a plane: `z=0` removes z > 0, `-z=0` the rest, and `view=0` the near half
+    #[arg(long, value_name = "AXIS=VALUE", allow_hyphen_values = true)]
+    pub section: Option<Section>,
+    /// Draw the model as a ghost, and only its faults in full
+    #[arg(long)]
+    pub see_through: bool,
+    /// How much of the model a moving frame draws [default: adaptive in the viewer, full in `render`]
+    #[arg(long, value_enum)]
+    pub detail: Option<Detail>,
     /// The angle at the top of the `deviation` heat map [default: to suit the model]
     #[arg(long, value_name = "DEG", value_parser = number_in(0.001, 180.0))]
     pub deviation_range: Option<f32>,
     /// Direction towards one fixed light, in file axes [default: it follows the camera]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = direction)]
     pub light: Option<Vec3>,
-    /// Direction towards the light that follows the camera: right, up, and towards the viewer.
-    #[arg(skip = Self::HEADLIGHT)]
+    /// Direction towards the light that follows the camera: right, up, and towards the viewer
+    #[arg(long = "headlight", value_name = "X,Y,Z", default_value = "-0.36,0.48,0.8", allow_hyphen_values = true, value_parser = direction)]
     pub light_in_view: Vec3,
     /// `#rrggbb`, `black`, `white` or `transparent`
     #[arg(long, value_name = "COLOUR", value_parser = color)]
@@ -70,8 +87,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub const HEADLIGHT: Vec3 = Vec3::new(-0.36, 0.48, 0.8);
-
     /// Puts the light over this point of a unit ball that is seen from the camera.
     pub fn aim_light(&mut self, spot: glam::Vec2) {
         let spot = spot.clamp_length_max(1.0);
@@ -91,10 +106,8 @@ impl Default for Settings {
 }
 
 fn direction(text: &str) -> Result<Vec3, &'static str> {
-    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let numbers: Option<[f32; 3]> = numbers.and_then(|numbers| numbers.try_into().ok());
-    numbers
-        .and_then(|numbers| Vec3::from(numbers).try_normalize())
+    numbers(text)
+        .and_then(|numbers| glam::DVec3::from(numbers).as_vec3().try_normalize())
         .ok_or("expected three numbers, not all zero, as in 1,2,-1")
 }
 

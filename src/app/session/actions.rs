@@ -9,14 +9,16 @@ use super::{Content, Session, Written};
 use crate::app::edits::{self, Edited};
 use crate::app::file_dialog;
 use crate::app::history::History;
+use crate::inspect::{Reach, Selection};
 use crate::mesh::Image;
 use crate::ui::{Action, Dialog, Purpose};
-use crate::{Document, Monitor, OpenOptions, formats};
+use crate::{Document, Monitor, formats};
 
 impl Session {
     pub fn act(&mut self, action: Action) {
         let normals = self.controls.side().look().normals;
         match action {
+            Action::Open(path) if path.is_dir() => self.open_all(vec![path]),
             Action::Open(_) | Action::Remake | Action::Quit if self.edits().unsaved => {
                 self.controls.dialog = Some(Dialog::Unsaved(action))
             }
@@ -26,16 +28,38 @@ impl Session {
                 self.save();
                 self.after_saving = Some(*next);
             }
+            Action::Reload => self.reload(),
             Action::Cancel => {
-                (self.after_saving, self.controls.open) =
-                    (None, OpenOptions { weld: self.controls.open.weld, ..self.loaded_with })
+                self.after_saving = None;
+                self.restore_options();
             }
+            Action::Stop => self.stop(),
             Action::Choose(purpose) => self.choose(purpose),
-            Action::Drop(path) if formats::is_image(&path) && self.history.is_some() => {
-                self.act(Action::TryImage(path))
+            Action::Drop(paths) => match paths.as_slice() {
+                [only] if formats::is_image(only) && self.history.is_some() => self.act(Action::TryImage(only.clone())),
+                [only] => self.act(Action::Open(only.clone())),
+                _ => self.open_all(paths),
+            },
+            Action::Click(place, click) => {
+                if let Some(document) = self.derived.built(&self.controls).map(|built| built.model.document.clone()) {
+                    let sight = self.controls.sight();
+                    self.picker.start(move || Ok((click, sight.pick(&document, place))));
+                }
             }
-            Action::Drop(path) => self.act(Action::Open(path)),
+            Action::Screenshot(path) => self.screenshot = Some(path),
+            Action::CopyCommand => self.notice = "The render command is on the clipboard".into(),
 
+            Action::Reverse => {
+                let faces =
+                    self.present_on_screen().and_then(|document| self.inspector.faces(document, &self.controls));
+                if let Some(faces) = faces.filter(|faces| !faces.is_empty()).cloned() {
+                    // A patch, or the backs in view, would be other faces once these are turned.
+                    self.controls
+                        .selection
+                        .take_if(|selection| !matches!(selection, Selection::Picked(_, Reach::Face | Reach::Shell)));
+                    self.edit(move |document, _| edits::reverse(document, &faces));
+                }
+            }
             Action::Fix => self.repair(),
             Action::KeepNormals => self.edit(move |document, _| edits::keep_normals(document, normals)),
             Action::BoxUvs => self.edit(|document, _| edits::box_uvs(document)),
@@ -70,25 +94,28 @@ impl Session {
 
     /// Does what drops the present model.
     fn leave(&mut self, action: Action) {
-        match (action, self.history.as_ref().map(|history| history.original().clone())) {
-            (Action::Open(path), _) => {
-                // A level or a height suits only the source that it was set for.
-                self.controls.open.source = Default::default();
-                self.monitor = Arc::default();
-                let (options, monitor) = (self.controls.open, self.monitor.clone());
-                self.load(move || Document::open_with(&path, options, monitor));
-            }
-            (Action::Remake, Some(document)) => {
-                let options = self.controls.open;
-                self.load(move || document.remade(options));
-            }
-            (action, _) => self.quitting = action == Action::Quit,
+        match action {
+            Action::Open(path) => self.open(path),
+            Action::Remake => self.remake(),
+            action => self.quitting = action == Action::Quit,
+        }
+    }
+
+    fn stop(&mut self) {
+        if self.may_edit() {
+            self.lister.abandon();
+            self.controls.ranks_methods = false;
+        } else {
+            self.monitor.cancel();
+            self.loader.abandon();
+            self.editor.abandon();
+            self.restore_options();
         }
     }
 
     fn choose(&mut self, purpose: Purpose) {
         let document = self.history.as_ref().map(History::present);
-        if !self.chooser.is_busy() && (purpose == Purpose::Open || document.is_some()) {
+        if !self.chooser.is_busy() && (matches!(purpose, Purpose::Open | Purpose::OpenFolder) || document.is_some()) {
             let dialog = file_dialog::open(purpose, document.map(Arc::as_ref), self.chosen_map().as_deref());
             self.after_saving = None;
             self.chooser.start(move || Ok((purpose, dialog())));
@@ -100,7 +127,7 @@ impl Session {
     }
 
     /// While another file is being read, the present one is about to go and must not gain edits.
-    fn may_edit(&self) -> bool {
+    pub(super) fn may_edit(&self) -> bool {
         !self.loader.is_busy() && !self.editor.is_busy()
     }
 
@@ -114,19 +141,16 @@ impl Session {
         }
     }
 
+    /// The present snapshot, if it is the one that the user is looking at.
+    fn present_on_screen(&self) -> Option<&Arc<Document>> {
+        let present = self.history.as_ref()?.present();
+        Arc::ptr_eq(present, &self.derived.built(&self.controls)?.model.document).then_some(present)
+    }
+
     fn repair(&mut self) {
-        let shows_present = self
-            .history
-            .as_ref()
-            .zip(self.derived.built(&self.controls))
-            .is_some_and(|(history, built)| Arc::ptr_eq(history.present(), &built.model.document));
-        if let Some(diagnosis) = self
-            .derived
-            .diagnosis(&self.controls)
-            .filter(|diagnosis| shows_present && !diagnosis.repair.is_empty())
-            .cloned()
-        {
-            self.edit(move |document, _| edits::repair(document, &diagnosis));
+        let survey = self.present_on_screen().and(self.derived.survey(&self.controls));
+        if let Some(survey) = survey.filter(|survey| !survey.diagnosis.repair.is_empty()).cloned() {
+            self.edit(move |document, _| edits::repair(document, &survey.diagnosis));
         }
     }
 
@@ -154,7 +178,7 @@ impl Session {
         }
     }
 
-    fn write(
+    pub(super) fn write(
         &mut self,
         path: PathBuf,
         job: impl FnOnce(Arc<Document>, &PathBuf) -> Result<(Vec<String>, Content)> + Send + 'static,

@@ -4,26 +4,46 @@ use anyhow::Result;
 
 use super::{Content, Session, Written};
 use crate::app::file_dialog::Choice;
-use crate::app::history::History;
 use crate::error::printable;
-use crate::ui::{Action, Dialog};
+use crate::ui::{Action, Click, Dialog};
 use crate::view::Camera;
 
 impl Session {
     pub(super) fn take_results(&mut self) -> Result<()> {
-        self.take_scenes().and(self.take_choice()).and(self.take_model()).and(self.take_edit()).and(self.take_save())
+        let shown = self.take_scenes().and(self.inspector.update()).and(self.take_pick());
+        shown
+            .and(self.take_choice())
+            .and(self.take_list())
+            .and(self.take_model())
+            .and(self.take_edit())
+            .and(self.take_save())
     }
 
-    /// The camera starts afresh with another file, and stays when the same one is made again.
+    /// The camera starts afresh with another file, and stays when the same one is made or read again.
     fn take_scenes(&mut self) -> Result<()> {
-        let before = self.derived.first().map(|built| built.model.document.clone());
+        let origin_before = self.derived.first().map(|built| built.model.document.mesh().origin);
         let updated = self.derived.update();
-        if let Some(now) = self.derived.first().map(|built| &built.model.document)
-            && before.is_none_or(|before| before.path() != now.path())
-        {
-            self.controls.reset_for_new_model(Camera::new(self.camera_options, now.mesh().up));
+        let Some(now) = self.derived.first().map(|built| &built.model.document) else { return updated };
+        let origin = now.mesh().origin;
+        if self.is_new_model && self.history.as_ref().is_some_and(|history| history.original().same_origin(now)) {
+            let (mut camera, pose) =
+                (Camera::new(self.camera_options, now.mesh().up), self.camera_options.camera.take());
+            pose.into_iter().for_each(|pose| camera.take_pose(pose, origin));
+            self.controls.reset_for_new_model(camera, pose.is_some());
+            self.is_new_model = false;
+        } else {
+            self.controls.camera.target += origin_before.unwrap_or(origin) - origin;
         }
         updated
+    }
+
+    fn take_pick(&mut self) -> Result<()> {
+        match self.picker.finished().transpose()? {
+            Some((Click::Pivot, Some(hit))) => self.controls.fly(|camera| camera.pivot_on(hit.point)),
+            Some((click, hit)) => self.controls.take_pick(hit.map(|hit| hit.pick), click == Click::Add),
+            None => {}
+        }
+        Ok(())
     }
 
     fn take_choice(&mut self) -> Result<()> {
@@ -38,19 +58,14 @@ impl Session {
         Ok(())
     }
 
-    fn take_model(&mut self) -> Result<()> {
-        if let Some(document) = self.loader.finished().transpose()? {
-            (self.history, self.notice) = (Some(History::new(document)), String::new());
-        }
-        Ok(())
-    }
-
     fn take_edit(&mut self) -> Result<()> {
         let edited = self.editor.finished().transpose()?.zip(self.history.as_mut());
         if let Some((mut edited, history)) =
             edited.filter(|(edited, history)| edited.document.same_origin(history.original()))
         {
             self.notice = std::mem::take(&mut edited.notice);
+            let tried = [&edited.tried.normal_map, &edited.tried.texture].into_iter().flatten();
+            self.watch.iter_mut().zip(tried).for_each(|(watch, file)| watch.add(file));
             history.push(edited);
         }
         Ok(())
@@ -68,7 +83,13 @@ impl Session {
             .collect::<Vec<_>>()
             .join("; ");
         match content {
-            Content::Model(document) => history.mark_saved(&document, path),
+            Content::Model(document) => {
+                if let Some(watch) = self.watch.as_mut().filter(|_| document.same_origin(history.original())) {
+                    watch.remove(history.path());
+                    watch.add(&path);
+                }
+                history.mark_saved(&document, path);
+            }
             Content::Map(map) => history.mark_map_saved(&map),
             Content::Export => {}
         }

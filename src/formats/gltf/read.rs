@@ -41,7 +41,8 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
         } else {
             Mesh::default()
         };
-        Ok(Part { mesh, first_file_face: group.first_file_face as u32 })
+        let name = package.json["meshes"][group.mesh]["name"].as_str().unwrap_or_default().into();
+        Ok(Part { mesh, name, first_file_face: group.first_file_face as u32 })
     };
     let parts =
         groups.par_iter().zip(placed).map(read_part).collect::<Vec<_>>().into_iter().collect::<Outcome<Vec<Part>>>()?;

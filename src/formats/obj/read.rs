@@ -80,6 +80,7 @@ fn apply_states(mesh: &mut Mesh, pieces: &[Statements], side_files: &mut SideFil
         for (face, state) in &piece.states {
             match state {
                 State::SmoothingGroup(group) => mesh.smoothing_groups.set_from(first_face + face, *group),
+                State::Part(name) => mesh.parts.begin(first_face + face, name.as_str().into()),
                 State::Material(name) => {
                     let number = *numbers.entry(name).or_insert_with(|| {
                         let defined = library.remove(name).map(|entry| entry.into_material(side_files));

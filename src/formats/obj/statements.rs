@@ -30,6 +30,7 @@ pub struct Indices {
 /// A statement that holds for the faces after it.
 pub enum State {
     Material(String),
+    Part(String),
     SmoothingGroup(u32),
 }
 
@@ -143,6 +144,8 @@ impl Statements {
     fn rarer_statement(&mut self, scanner: &mut Scanner) -> Outcome<()> {
         if scanner.keyword(b"usemtl") {
             self.states.push((self.sizes.len(), State::Material(text(scanner.rest_of_line()))));
+        } else if scanner.keyword(b"o") || scanner.keyword(b"g") {
+            self.states.push((self.sizes.len(), State::Part(text(scanner.rest_of_line()))));
         } else if scanner.keyword(b"s") {
             let named = u32::from(scanner.clone().word().eq_ignore_ascii_case(b"on"));
             let group = scanner.integer().map_or(named, |number| (number as u64 % u64::from(NONE)) as u32);

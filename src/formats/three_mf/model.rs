@@ -23,6 +23,7 @@ pub type Paint = (u32, [u32; 3]);
 #[derive(Default)]
 pub struct Object {
     pub id: u32,
+    pub name: String,
     pub positions: Vec<DVec3>,
     pub corners: Vec<u32>,
     /// By triangle, where any has its own. It may stop short.
@@ -75,7 +76,12 @@ impl Model {
             ("component", Some(object)) => object.components.push(reference(tag)?),
             ("object", _) => {
                 let paint = tag.optional("pid")?.zip(tag.optional("pindex")?).map(|(group, index)| (group, [index; 3]));
-                self.objects.push(Object { id: tag.number("id")?, paint, ..Object::default() });
+                self.objects.push(Object {
+                    id: tag.number("id")?,
+                    name: tag.text("name").to_string(),
+                    paint,
+                    ..Object::default()
+                });
             }
             ("mesh" | "displacementmesh" | "slicestack", _) => self.in_mesh = tag.name != "slicestack",
             ("item", _) => self.build.push(reference(tag)?),

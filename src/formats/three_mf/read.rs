@@ -69,8 +69,9 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     }
     let mut painter = Painter { archive: &mut archive, side_files, materials: Vec::new(), numbers: HashMap::new() };
     let first_faces = parallel::starts(objects().map(|(.., object)| object.corners.len() / 3));
-    let part = |((entry, model, object), first): (_, usize)| Part {
+    let part = |((entry, model, object), first): ((_, _, &super::model::Object), usize)| Part {
         mesh: painter.mesh(entry, model, object),
+        name: object.name.as_str().into(),
         first_file_face: first as u32,
     };
     let parts: Vec<Part> = objects().zip(first_faces).map(part).collect();
