@@ -176,3 +176,56 @@ impl Render {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::super::{Cli, Command};
+    use super::*;
+    use crate::view::RenderCommand;
+
+    fn parsed(line: &str) -> (Box<Render>, Side) {
+        let Some(Command::Render(render)) = Cli::parse_from(shlex::split(line).unwrap()).command else {
+            panic!("{line}")
+        };
+        let right = render.side.changed(render.split.as_deref().unwrap()).unwrap();
+        (render, right)
+    }
+
+    #[test]
+    fn a_copied_command_sets_what_it_was_made_from() {
+        let (given, right) = parsed(
+            "normalscope render \"it's a.obj\" -o a.png --size 300x200 --camera -30,20,4,1,2,-3 --up z --ortho --hide 1,4 \
+             --normals ring --rings 3 --crease 50 --shading zebra --flip-green on --split '--normals max --repaired on' \
+             --divider 0.25 --section -y=-1.5 --see-through --cull back --vectors face --headlight 0,0,1 --weld off \
+             --background 102030 --iso -2 --interior --texture t.png --antialias off",
+        );
+        let PictureOptions { images, settings, hidden, camera, open, orient } = &given.picture;
+        let (mut placed, origin) = (Camera::new(*camera, Default::default()), glam::DVec3::splat(100.0));
+        placed.take_pose(camera.camera.unwrap(), origin);
+        let command = RenderCommand {
+            file: &given.file,
+            size_px: given.size,
+            sides: vec![(given.side.look, false), (right.look, true)],
+            divider: Some(given.divider),
+            settings: *settings,
+            hidden,
+            images,
+            camera: placed,
+            origin,
+            open: *open,
+            orient: *orient,
+        };
+        let (copy, copied_right) = parsed(&command.line());
+        assert_eq!((&copy.file, copy.size, copy.divider), (&given.file, given.size, given.divider));
+        assert_eq!((copy.side.look, copied_right.look, copied_right.repaired), (given.side.look, right.look, true));
+        let picture = &copy.picture;
+        assert_eq!((&picture.images, &picture.settings, &picture.hidden), (images, settings, hidden));
+        assert_eq!(
+            (&picture.open, &picture.orient, picture.camera.up, picture.camera.ortho),
+            (open, orient, camera.up, true)
+        );
+        assert!(picture.camera.camera.unwrap().iter().zip(camera.camera.unwrap()).all(|(a, b)| (a - b).abs() < 1e-9));
+    }
+}

@@ -3,6 +3,7 @@
 mod assembly;
 mod companions;
 mod detect;
+mod digits;
 mod export;
 mod fbx;
 #[cfg(feature = "app")]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
+use super::digits::{leading_digits, short_decimal};
 use crate::error::{Fault, Outcome, Place};
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -99,6 +100,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Passes text that the caller already knows.
+    #[inline]
+    pub fn skip(&mut self, length: usize) {
+        self.at = self.text.len().min(self.at + length);
+    }
+
     /// Moves to the start of the next line.
     #[inline]
     pub fn skip_line(&mut self) {
@@ -109,8 +116,22 @@ impl<'a> Scanner<'a> {
     }
 
     /// Passes blanks, line ends and comments, and says whether any word is left.
-    #[inline]
+    #[inline(always)]
     pub fn seek_word(&mut self) -> bool {
+        if let Some(&bytes) = self.rest().first_chunk::<8>() {
+            // Up to seven blanks and line ends at once. The top bit of each byte is set where it is neither.
+            let bytes = u64::from_le_bytes(bytes);
+            let others = (((bytes & 0x7f7f_7f7f_7f7f_7f7f) + 0x5f5f_5f5f_5f5f_5f5f) | bytes) & 0x8080_8080_8080_8080;
+            let blanks = others.trailing_zeros() as usize / 8;
+            if blanks < 8 && !ends_word((bytes >> (8 * blanks)) as u8) {
+                self.at += blanks;
+                return true;
+            }
+        }
+        self.seek_word_slowly()
+    }
+
+    fn seek_word_slowly(&mut self) -> bool {
         while !self.has_word() {
             if self.at >= self.text.len() {
                 return false;
@@ -161,22 +182,14 @@ impl<'a> Scanner<'a> {
     /// The digits that come next, with no sign or blank before them.
     #[inline(always)]
     pub fn digits(&mut self) -> Option<u64> {
-        if let Some(&bytes) = self.rest().first_chunk::<8>() {
-            // Up to seven digits at once, each in a byte of one register.
-            let values = u64::from_le_bytes(bytes) ^ 0x3030_3030_3030_3030;
-            let others = (values.wrapping_add(0x7676_7676_7676_7676) | values) & 0x8080_8080_8080_8080;
-            let count = others.trailing_zeros() / 8;
-            if count == 0 {
-                return None;
+        match self.rest().first_chunk().map(|&bytes| leading_digits(bytes)) {
+            Some((0, _)) => None,
+            Some((count @ ..8, value)) => {
+                self.at += count;
+                Some(value)
             }
-            if count < 8 {
-                self.at += count as usize;
-                let pairs = (values << (64 - 8 * count)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-                let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-                return Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32);
-            }
+            _ => self.long_digits(),
         }
-        self.long_digits()
     }
 
     fn long_digits(&mut self) -> Option<u64> {
@@ -188,7 +201,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The whole number that comes next, which need not end its word.
-    #[inline]
+    #[inline(always)]
     pub fn signed_digits(&mut self) -> Option<i64> {
         if let Some(value) = self.digits() {
             return Some(value as i64);
@@ -215,36 +228,22 @@ impl<'a> Scanner<'a> {
     /// The next word of this line as a number.
     #[inline(always)]
     pub fn number(&mut self) -> Outcome<f64> {
+        self.plain_number().map_or_else(|| self.any_number(), Ok)
+    }
+
+    #[inline(always)]
+    fn plain_number(&mut self) -> Option<f64> {
+        let (value, length) = short_decimal(self.rest().first_chunk()?)?;
+        self.at += length;
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn any_number(&mut self) -> Outcome<f64> {
         self.has_word();
-        let start = self.at;
-        if let Some(value) = self.short_decimal() {
+        if let Some(value) = self.plain_number() {
             return Ok(value);
         }
-        self.at = start;
-        self.any_number()
-    }
-
-    /// A number with a point and few digits, as nearly all in mesh files are. Its digits and its power
-    /// of ten are both exact in double precision, so one operation rounds it rightly (Clinger, 1990).
-    #[inline(always)]
-    fn short_decimal(&mut self) -> Option<f64> {
-        const POWERS: [f64; 16] =
-            [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-        let negative = self.peek() == b'-';
-        self.at += usize::from(negative);
-        let (start, whole) = (self.at, self.digits()?);
-        self.eat(b".").then_some(())?;
-        let (point, fraction) = (self.at, self.digits()?);
-        let places = Some(self.at - point).filter(|_| self.at - start <= POWERS.len())?;
-        let digits = whole as i64 as f64 * POWERS[places] + fraction as i64 as f64;
-        let exponent = if self.eat(b"e") || self.eat(b"E") { self.signed_digits()? } else { 0 } - places as i64;
-        let power = *POWERS.get(exponent.unsigned_abs() as usize).filter(|_| self.peek() <= b' ')?;
-        Some(f64::from_bits(
-            if exponent < 0 { digits / power } else { digits * power }.to_bits() | u64::from(negative) << 63,
-        ))
-    }
-
-    fn any_number(&mut self) -> Outcome<f64> {
         if let Ok((value, length)) = fast_float2::parse_partial(self.rest())
             && self.text.get(self.at + length).is_none_or(|&next| next <= b' ')
         {
@@ -269,7 +268,7 @@ impl<'a> Scanner<'a> {
         fast_float2::parse(word.replace(',', ".")).map_err(|_| start.expected("a number"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn vector(&mut self) -> Outcome<DVec3> {
         Ok(DVec3::new(self.number()?, self.number()?, self.number()?))
     }
@@ -312,7 +311,7 @@ mod tests {
         fn decimals_match_the_standard_parser(whole in 0..u64::MAX, shift in 0..64u32, fraction: u32, places in 1..11usize, exponent in -25..25i32) {
             for ending in [String::new(), format!("e{exponent:+03}")] {
                 let number = format!("-{}.{}{ending}", whole >> shift, &format!("{fraction:010}")[..places]);
-                let found = Scanner::new(format!("{number} and more").as_bytes(), 0).number().unwrap();
+                let found = Scanner::new(format!("{number} and more, so that the quick way has room").as_bytes(), 0).number().unwrap();
                 proptest::prop_assert_eq!(found.to_bits(), number.parse::<f64>().unwrap().to_bits());
             }
         }

@@ -109,7 +109,7 @@ pub struct Mesh {
     pub unit: Option<f64>,
     /// glTF's rules hold: faces without stored normals are flat, and normal maps must be OpenGL's.
     pub follows_gltf: bool,
-    /// The file has no vertex table, as in STL. Its reader may still have stored equal corners once.
+    /// The file has no vertex table, as in STL. Equal corners have been given one vertex.
     pub is_soup: bool,
     /// The axis that the format treats as up.
     pub up: Up,

@@ -126,7 +126,7 @@ impl Pass {
             Self::Strokes { primitive, tone, through } => {
                 let [red, green, blue] = tone.color().map(|channel| f64::from(channel) / 255.0);
                 let (topology, opacity) = match primitive {
-                    Primitive::Faces => (PrimitiveTopology::TriangleList, if tone == Tone::Error { 0.6 } else { 0.2 }),
+                    Primitive::Faces => (PrimitiveTopology::TriangleList, 0.2),
                     _ => (PrimitiveTopology::LineList, if through { 0.55 } else { 1.0 }),
                 };
                 let is_cut = f64::from(tone == Tone::HardEdge);

@@ -41,15 +41,7 @@ pub fn weld(mesh: &Mesh, how: Weld) -> Surface {
     if how == Weld::Off {
         return if mesh.is_soup { one_vertex_a_corner(apart) } else { apart };
     }
-    let bodies = bodies(mesh);
-    let key = |vertex: usize| {
-        let (xy, z) = vector_key(mesh.positions[vertex]);
-        (xy, u64::from(z) << 32 | u64::from(bodies.get(vertex).copied().unwrap_or(0)))
-    };
-    let classes = Classes::by_key(mesh.positions.len(), key);
-    let bodies: Vec<u32> =
-        classes.first_item.iter().map_while(|&vertex| bodies.get(vertex as usize).copied()).collect();
-    let exact = merged(&apart, classes);
+    let (exact, bodies) = if mesh.is_soup { (apart, Vec::new()) } else { join_equal(mesh, &apart) };
     let (candidates, distance) = match how {
         Weld::Within(distance) => ((0..exact.positions.len() as u32).collect(), distance),
         _ => (cracks::border_vertices(&exact), CRACK_WIDTH * exact.bounds.diagonal()),
@@ -58,6 +50,18 @@ pub fn weld(mesh: &Mesh, how: Weld) -> Surface {
         Some(classes) => merged(&exact, classes),
         None => exact,
     }
+}
+
+/// Also returns each welded vertex's body.
+fn join_equal(mesh: &Mesh, apart: &Surface) -> (Surface, Vec<u32>) {
+    let bodies = bodies(mesh);
+    let key = |vertex: usize| {
+        let (xy, z) = vector_key(mesh.positions[vertex]);
+        (xy, u64::from(z) << 32 | u64::from(bodies.get(vertex).copied().unwrap_or(0)))
+    };
+    let classes = Classes::by_key(mesh.positions.len(), key);
+    let bodies = classes.first_item.iter().map_while(|&vertex| bodies.get(vertex as usize).copied()).collect();
+    (merged(apart, classes), bodies)
 }
 
 /// Each vertex's body, or nothing if there is only one. Instances that touch remain separate things.

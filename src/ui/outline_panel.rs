@@ -111,7 +111,7 @@ fn line(ui: &mut Ui, controls: &mut Controls, row: &Row, shown: &mut [bool]) {
                 "triangles",
             ));
             if faults > 0 {
-                let text = RichText::new(format!("⚠{}", grouped(faults))).size(11.0).color(theme::warning(ui));
+                let text = RichText::new(format!("{} of", grouped(faults))).size(11.0).color(theme::warning(ui));
                 ui.label(text).on_hover_text(counted(faults, "face has a fault", "faces have faults"));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -25,7 +25,10 @@ fn timings_end_standard_error_with_the_stages_that_ran() {
         let timings: Value = serde_json::from_str(folder.run(words).exits(0).err.lines().last().unwrap()).unwrap();
         timings.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(stages("render sample:cube -o a.png --orbit 3 --timings"), "read weld normals upload frame write total");
+    assert_eq!(
+        stages("render sample:cube -o a.png --orbit 3 --timings"),
+        "read weld normals upload frame orbit write total"
+    );
     assert_eq!(
         stages("fix sample:inverted -o a.ply --timings").replace("normals ", ""),
         "read weld diagnose repair write total"

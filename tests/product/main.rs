@@ -4,6 +4,7 @@ mod command_line;
 mod comparing;
 mod exporting;
 mod gltf;
+mod inspecting;
 mod normal_maps;
 mod normals;
 mod orientation;

@@ -1,10 +1,11 @@
 //! The real window.
 
 use image::{Rgb, RgbImage};
+use normalscope::glam::DVec3;
 
 use crate::support::Folder;
 use crate::support::desktop::{Desktop, is_dimmed};
-use crate::support::shapes::{cube, sphere};
+use crate::support::shapes::{cube, sheet, sphere};
 
 /// The pixels between the panels, and above the legend, that pass `test`.
 fn model_pixels(screen: &RgbImage, test: fn(i32, i32, i32) -> bool) -> Vec<(u32, u32)> {
@@ -146,4 +147,90 @@ fn a_fault_is_found_fixed_undone_and_saved() {
     desktop.until("the export", || folder.path("c.glb").exists().then_some(()));
     desktop.xdotool("key ctrl+q");
     assert_eq!(desktop.exit_status(), 0);
+}
+
+#[test]
+fn a_click_lands_on_its_face_at_every_scale_and_reverses_it() {
+    for scale in [1.0, 1.5, 2.0] {
+        let (folder, grid) = (Folder::new(), sheet(9, 9, |u, v| DVec3::new(u, v, 0.0)));
+        folder.write("a.obj", grid.obj());
+        let desktop = Desktop::start(&folder, &["a.obj", "--view", "+z", "--ortho", "--antialias", "off"], scale);
+        let seen = grey(&desktop.until_screen("the sheet", |screen| grey(screen).len() > 100_000));
+        let (left, right) = (f64::from(seen[0].0), f64::from(seen[seen.len() - 1].0));
+        let (middle_y, side) = (f64::from(seen[0].1) + (right - left) / 2.0, right - left);
+        desktop.xdotool(&format!(
+            "mousemove {:.0} {:.0} sleep 0.3 click 1",
+            left + side * 7.5 / 9.0,
+            middle_y - side * 3.0 / 9.0
+        ));
+        desktop
+            .until_screen("the outline", |screen| model_pixels(screen, |red, green, _| green > red + 150).len() > 100);
+        desktop.xdotool("key i");
+        desktop.until_title("a.obj* - normalscope");
+        desktop.xdotool("key ctrl+s");
+        desktop.until_title("a.obj - normalscope");
+        let holds_point = |outline: &Vec<DVec3>| {
+            (outline.iter().sum::<DVec3>() / 4.0).distance(DVec3::new(7.5, 7.5, 0.0) / 9.0) < 0.01
+        };
+        let face = grid.outlines().iter().position(holds_point).unwrap() as u32;
+        assert_eq!(folder.read("a.obj"), grid.reversing(&[face]).obj().as_bytes());
+    }
+}
+
+#[test]
+fn it_reloads_a_changed_file_and_asks_before_dropping_edits() {
+    let (folder, sound) = (Folder::new(), cube(1.0));
+    let faulty = sound.clone().reversing(&[5]).obj();
+    let with_material = format!("mtllib a.mtl\nusemtl paint\n{}", sound.obj());
+    folder.write("a.obj", sound.obj());
+    let desktop = Desktop::start(&folder, &["a.obj"], 1.0);
+    let framed = desktop.until_screen("the cube", |screen| grey(screen).len() > 100_000);
+    desktop.xdotool("mousemove 640 400 sleep 0.2 click --repeat 3 5");
+    let before = desktop.until_screen("zoom", |screen| grey(screen).len() < grey(&framed).len() * 2 / 3);
+
+    folder.write("a.obj", &faulty[..faulty.len() - 6]);
+    desktop.xdotool("sleep 1");
+    desktop.until_screen("the cube, while its file is half written", |screen| grey(screen) == grey(&before));
+    std::fs::rename(folder.write("new.tmp", &faulty), folder.path("a.obj")).unwrap();
+    desktop.until_screen("the fault and the Fix button", |screen| {
+        red(screen) > 2000 && screen.get_pixel(1080, 80)[2] > 150
+    });
+
+    desktop.xdotool("key r");
+    desktop.until_title("a.obj* - normalscope");
+    folder.write("a.obj", &faulty);
+    desktop.until_screen("the question", is_dimmed);
+    desktop.xdotool("key Escape");
+    desktop.until_screen("the edit, with the same camera", |screen| grey(screen) == grey(&before));
+    desktop.xdotool("key ctrl+z");
+    desktop.until_title("a.obj - normalscope");
+
+    folder.write("a.obj", with_material);
+    desktop.until_screen("the cube without its material", |screen| grey(screen) == grey(&before));
+    folder.write("a.mtl", "newmtl paint\nKd 0 1 0\n");
+    desktop
+        .until_screen("the material", |screen| model_pixels(screen, |red, green, _| green > red + 60).len() > 20_000);
+}
+
+#[test]
+fn it_steps_through_a_folder_and_remembers_its_preferences() {
+    let folder = Folder::new();
+    folder.write("config/normalscope/preferences.json", "{\"theme\": ");
+    folder.write("parts/a.obj", cube(1.0).obj());
+    folder.write("parts/b.stl", cube(1.0).triangulated().inside_out().binary_stl());
+    let mut desktop = Desktop::start(&folder, &["parts"], 1.0);
+    for (key, name) in [("g", "a.obj"), ("Right", "b.stl"), ("Right", "a.obj"), ("Left", "b.stl")] {
+        desktop.until_screen("a model", |screen| grey(screen).len() + red(screen) > 100_000);
+        desktop.xdotool(&format!("key {key}"));
+        desktop.until_title(&format!("{name} - normalscope"));
+    }
+    desktop.until_screen("the second model", |screen| red(screen) > 100_000);
+    desktop.type_path("ctrl+p", "shot.png");
+    let shot = desktop.until("the screenshot", || image::open(folder.path("shot.png")).ok());
+    assert!(red(&shot.into_rgb8()) > 100_000);
+    desktop.xdotool("key ctrl+q");
+    assert_eq!(desktop.exit_status(), 0);
+    let kept: serde_json::Value = serde_json::from_slice(&folder.read("config/normalscope/preferences.json")).unwrap();
+    assert_eq!((&kept["version"], &kept["grid"]), (&1.into(), &false.into()));
+    assert!(kept["recent"][0].as_str().unwrap().ends_with("b.stl"));
 }

@@ -50,7 +50,8 @@ impl Reader<'_> {
         self.source.map(&blocks.ranges, |k, bytes| {
             let (runs, position) = (&blocks.runs[k], blocks.ranges[k].start);
             if self.encoding == Encoding::Text {
-                return self.piece(&mut Scanner::new(bytes, position), runs);
+                let mut scanner = Scanner::new(bytes, position);
+                return self.plain_text_piece(scanner.clone(), runs).map_or_else(|| self.piece(&mut scanner, runs), Ok);
             }
             if let Some(piece) = self.plain_piece(bytes, &runs[0]) {
                 return Ok(piece);
@@ -86,6 +87,41 @@ impl Reader<'_> {
                 let corners = records.iter().map(|record| words(&record[1..])).collect::<Vec<_>>().into_flattened();
                 let in_range = corners.iter().fold(true, |all, &vertex| all & (vertex < self.vertex_count));
                 in_range.then(|| Piece { corners, sizes: FaceSizes::triangles(records.len()), ..Piece::default() })
+            }
+            _ => None,
+        }
+    }
+
+    /// As [`Self::plain_piece`]. Anything unusual or wrong is left to the general reader.
+    fn plain_text_piece(&self, mut scanner: Scanner, runs: &[Run]) -> Option<Piece> {
+        let [Run { element, records }] = runs else { return None };
+        let count = (records.end - records.start) as usize;
+        let is_coordinate = |(axis, property): (usize, &Property)| {
+            property.role == Role::Value(slot::POSITION + axis)
+                && property.scalar.is_float()
+                && property.length.is_none()
+        };
+        match (element.kind, element.properties.as_slice()) {
+            (Kind::Vertex, properties @ [_, _, _]) if properties.iter().enumerate().all(is_coordinate) => {
+                let mut positions = Vec::with_capacity(count);
+                for _ in 0..count {
+                    scanner.seek_word();
+                    positions.push((scanner.vector().ok()? - self.origin).as_vec3());
+                    scanner.skip_line();
+                }
+                Some(Piece { positions, ..Piece::default() })
+            }
+            (Kind::Face, [Property { role: Role::VertexIndices, length: Some(_), .. }]) => {
+                let mut corners = Vec::with_capacity(3 * count);
+                for _ in 0..count {
+                    (scanner.seek_word() && scanner.eat(b"3")).then_some(())?;
+                    for _ in 0..3 {
+                        scanner.eat(b" ").then_some(())?;
+                        corners.push(scanner.digits().filter(|&vertex| vertex < self.vertex_count.into())? as u32);
+                    }
+                    scanner.at_word_end().then(|| scanner.skip_line())?;
+                }
+                Some(Piece { corners, sizes: FaceSizes::triangles(count), ..Piece::default() })
             }
             _ => None,
         }

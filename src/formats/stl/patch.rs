@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::text::{facet_boundary, for_each_facet};
+use super::text::{facet_boundary, for_each_facet, triple};
 use super::{binary_count, facet_bytes};
 use crate::error::Outcome;
 use crate::formats::Source;
@@ -42,12 +42,12 @@ fn patch_text(source: &Source, edit: &Edit) -> Outcome<Vec<Splices>> {
     let ranges = source.pieces(0, facet_boundary)?;
     let counts = source.map(&ranges, |k, text| {
         let mut count = 0;
-        for_each_facet(Scanner::new(text, ranges[k].start), |_| count += 1).map(|()| count)
+        for_each_facet(Scanner::new(text, ranges[k].start), triple, |_| count += 1).map(|()| count)
     })?;
     let starts = parallel::starts(counts);
     source.map(&ranges, |k, text| {
         let (scanner, mut splices, mut face) = (Scanner::new(text, ranges[k].start), Splices::default(), starts[k]);
-        for_each_facet(scanner.clone(), |facet| {
+        for_each_facet(scanner.clone(), triple, |facet| {
             if let Some((old, new)) = facet.normal.as_ref().zip(edit.normal(face)) {
                 splices.respell_vector(Scanner::new(scanner.slice(old.span.clone()), old.span.start), new);
             }

@@ -1,74 +1,131 @@
 //! STL to mesh.
 //!
-//! STL repeats a vertex for each facet. Storing recent repeats once shrinks the positions about
-//! fivefold while they are still in cache, and leaves the weld little to do.
+//! STL repeats a vertex for each facet. Most repeats are near each other, and are caught while they
+//! are still in cache. The few that are left are joined at the end.
+
+use std::sync::Mutex;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::text::{facet_boundary, for_each_facet};
+use super::text::{facet_boundary, for_each_facet, triple};
 use super::{FACET_BYTES, binary_count, facet_bytes};
 use crate::error::Outcome;
 use crate::formats::Source;
 use crate::formats::piece::{self, FaceSizes, Piece, little_endian_vector};
 use crate::formats::scanner::Scanner;
 use crate::formats::source::PIECE;
-use crate::mesh::{Mesh, Up};
-use crate::parallel;
+use crate::mesh::{Attribute, Mesh, Polygons, Up, vector_key};
+use crate::parallel::{self, Classes};
 
 pub fn read(source: &Source, origin: DVec3) -> Outcome<Mesh> {
-    let mut pieces = match binary_count(source)? {
+    let (positions, polygons, normals) = match binary_count(source)? {
         Some(count) => read_binary(source, count, origin.as_vec3())?,
         None => read_text(source, origin)?,
     };
-    let starts = parallel::starts(pieces.iter().map(|piece| piece.positions.len()));
-    pieces
-        .par_iter_mut()
-        .zip(starts)
-        .for_each(|(piece, start)| piece.corners.iter_mut().for_each(|v| *v += start as u32));
-    Ok(Mesh { is_soup: true, up: Up::Z, ..piece::join(&pieces)? })
+    let normals = (!normals.is_empty()).then(|| Attribute::per_face(normals));
+    Ok(Mesh { normals, is_soup: true, up: Up::Z, ..Mesh::new(positions, polygons) })
 }
 
-fn read_binary(source: &Source, count: u64, origin: Vec3) -> Outcome<Vec<Piece>> {
+/// Positions, faces and facet normals.
+type Facets = (Vec<Vec3>, Polygons, Vec<Vec3>);
+
+fn read_binary(source: &Source, count: u64, origin: Vec3) -> Outcome<Facets> {
     piece::check_size(3 * count, "face corners")?;
-    let step = PIECE / FACET_BYTES;
+    let step = (PIECE / FACET_BYTES) as usize;
     let ranges: Vec<_> =
-        (0..count).step_by(step as usize).map(|first| facet_bytes(first..count.min(first + step))).collect();
-    source.map(&ranges, |_, bytes| {
+        (0..count).step_by(step).map(|first| facet_bytes(first..count.min(first + step as u64))).collect();
+    // The count is known, so each thread writes straight into its own part of the result.
+    let (mut corners, mut normals) = (bytemuck::zeroed_vec(3 * count as usize), bytemuck::zeroed_vec(count as usize));
+    let shares: Vec<_> = corners.chunks_mut(3 * step).zip(normals.chunks_mut(step)).map(Mutex::new).collect();
+    let positions = source.map(&ranges, |k, bytes| {
+        let (mut share, mut recent) = (shares[k].lock().expect("each share is locked once"), RecentVertices::new());
+        let (corners, normals) = &mut *share;
         let facets = bytes.as_chunks::<{ FACET_BYTES as usize }>().0;
-        let (mut recent, mut corners, mut face_normals) =
-            (RecentVertices::new(), Vec::with_capacity(3 * facets.len()), Vec::with_capacity(facets.len()));
-        for facet in facets {
+        for ((facet, corners), normal) in facets.iter().zip(corners.as_chunks_mut::<3>().0).zip(normals.iter_mut()) {
             let vectors = facet.as_chunks::<12>().0;
-            face_normals.push(little_endian_vector(&vectors[0]));
-            for corner in &vectors[1..4] {
-                corners.push(recent.add(little_endian_vector(corner) - origin));
+            *normal = little_endian_vector(&vectors[0]);
+            for (corner, bytes) in corners.iter_mut().zip(&vectors[1..4]) {
+                *corner = recent.add(little_endian_vector(bytes) - origin);
             }
         }
-        Ok(Piece {
-            positions: recent.positions,
-            corners,
-            sizes: FaceSizes::triangles(facets.len()),
-            face_normals,
-            ..Piece::default()
-        })
-    })
+        Ok(recent.positions)
+    })?;
+    let positions = join_equal(positions, corners.chunks_mut(3 * step).collect());
+    Ok((positions, Polygons::triangles(corners), normals))
 }
 
-fn read_text(source: &Source, origin: DVec3) -> Outcome<Vec<Piece>> {
+fn read_text(source: &Source, origin: DVec3) -> Outcome<Facets> {
     let ranges = source.pieces(0, facet_boundary)?;
-    source.map(&ranges, |k, text| {
-        let (mut piece, mut recent) = (Piece::default(), RecentVertices::new());
-        for_each_facet(Scanner::new(text, ranges[k].start), |facet| {
-            piece.corners.extend(facet.corners.iter().map(|corner| recent.add((corner.value - origin).as_vec3())));
+    let mut pieces = source.map(&ranges, |k, text| {
+        let (mut piece, mut recent, mut spellings) = (Piece::default(), RecentVertices::new(), RecentSpellings::new());
+        let corner = |scanner: &mut _| {
+            spellings.vertex(scanner, |scanner| Ok(recent.add((triple(scanner)?.value - origin).as_vec3())))
+        };
+        for_each_facet(Scanner::new(text, ranges[k].start), corner, |facet| {
+            facet.corners.iter().for_each(|&vertex| piece.corners.push(vertex));
             piece.sizes.push(facet.corners.len());
             piece.face_normals.push(facet.normal.as_ref().map_or(Vec3::ZERO, |normal| normal.value.as_vec3()));
         })?;
         Ok(Piece { positions: recent.positions, ..piece })
-    })
+    })?;
+    piece::check_size(pieces.iter().map(|piece| piece.corners.len() as u64).sum(), "face corners")?;
+    let (positions, corners) =
+        pieces.iter_mut().map(|piece| (std::mem::take(&mut piece.positions), &mut piece.corners[..])).unzip();
+    let positions = join_equal(positions, corners);
+    let polygons =
+        FaceSizes::join(pieces.iter().map(|piece| &piece.sizes), parallel::concat(&pieces, |piece| &piece.corners));
+    Ok((positions, polygons, parallel::concat(&pieces, |piece| &piece.face_normals)))
 }
 
-/// A direct-mapped cache: a collision only costs a repeated position, which the weld joins later.
+/// The distinct positions of all the pieces. Each piece's corners are renumbered to suit.
+fn join_equal(pieces: Vec<Vec<Vec3>>, corners: Vec<&mut [u32]>) -> Vec<Vec3> {
+    let (starts, mut all) = (parallel::starts(pieces.iter().map(Vec::len)), parallel::concat(&pieces, Vec::as_slice));
+    drop(pieces);
+    let Classes { of_item, first_item } = Classes::by_key(all.len(), |vertex| vector_key(all[vertex]));
+    corners.into_par_iter().zip(starts).for_each(|(corners, start)| {
+        corners.iter_mut().for_each(|vertex| *vertex = of_item[start + *vertex as usize]);
+    });
+    first_item.iter().enumerate().for_each(|(class, &first)| all[class] = all[first as usize]);
+    all.truncate(first_item.len());
+    all.shrink_to_fit();
+    all
+}
+
+/// The text of recent corners. Comparing text is several times quicker than reading its numbers again.
+struct RecentSpellings<'a> {
+    /// Each spelling ends with the byte that follows its last number.
+    slots: Vec<(&'a [u8], u32)>,
+}
+
+impl<'a> RecentSpellings<'a> {
+    const SLOT_BITS: u32 = 11;
+
+    fn new() -> Self {
+        Self { slots: vec![(&[], 0); 1 << Self::SLOT_BITS] }
+    }
+
+    #[inline(always)]
+    fn vertex(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        read: impl FnOnce(&mut Scanner<'a>) -> Outcome<u32>,
+    ) -> Outcome<u32> {
+        let text = scanner.rest();
+        let words = text.first_chunk::<24>().map_or([0; 3], |&head| bytemuck::cast::<_, [u64; 3]>(head));
+        let hash = (words[0] ^ words[1].rotate_left(21) ^ words[2].rotate_left(42)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (spelling, vertex) = &mut self.slots[(hash >> (64 - Self::SLOT_BITS)) as usize];
+        if spelling.last().is_some_and(|&end| end <= b' ') && text.starts_with(spelling) {
+            scanner.skip(spelling.len() - 1);
+        } else {
+            *vertex = read(scanner)?;
+            *spelling = text.get(..=text.len() - scanner.rest().len()).unwrap_or_default();
+        }
+        Ok(*vertex)
+    }
+}
+
+/// A direct-mapped cache: a collision only costs a repeated position, which is joined later.
 struct RecentVertices {
     positions: Vec<Vec3>,
     slots: Vec<[u32; 4]>,
@@ -78,7 +135,7 @@ impl RecentVertices {
     const SLOT_BITS: u32 = 12;
 
     fn new() -> Self {
-        Self { positions: Vec::new(), slots: vec![[0; 4]; 1 << Self::SLOT_BITS] }
+        Self { positions: Vec::with_capacity(1 << Self::SLOT_BITS), slots: vec![[0; 4]; 1 << Self::SLOT_BITS] }
     }
 
     #[inline]

@@ -20,19 +20,22 @@ pub struct Triple {
     pub span: Range<u64>,
 }
 
-#[derive(Default)]
-pub struct Facet {
+pub struct Facet<C> {
     pub normal: Option<Triple>,
-    pub corners: Vec<Triple>,
+    pub corners: Vec<C>,
 }
 
-/// Calls `visit` with each facet. Words may stand in any letter case and on any line.
+/// Calls `visit` with each facet, whose corners are read by `corner`. Words may stand in any letter case and on any line.
 #[inline]
-pub fn for_each_facet(mut scanner: Scanner, mut visit: impl FnMut(&Facet)) -> Outcome<()> {
-    let mut facet = Facet::default();
+pub fn for_each_facet<'a, C>(
+    mut scanner: Scanner<'a>,
+    mut corner: impl FnMut(&mut Scanner<'a>) -> Outcome<C>,
+    mut visit: impl FnMut(&Facet<C>),
+) -> Outcome<()> {
+    let mut facet = Facet { normal: None, corners: Vec::new() };
     while scanner.seek_word() {
         if scanner.keyword(b"facet") {
-            read_facet(&mut scanner, &mut facet)?;
+            read_facet(&mut scanner, &mut corner, &mut facet)?;
             visit(&facet);
         } else if scanner.keyword(b"solid") || scanner.keyword(b"endsolid") || scanner.keyword(b"end") {
             skip_name(&mut scanner);
@@ -56,14 +59,18 @@ fn skip_name(scanner: &mut Scanner) {
     }
 }
 
-#[inline]
-fn read_facet(scanner: &mut Scanner, facet: &mut Facet) -> Outcome<()> {
+#[inline(always)]
+fn read_facet<'a, C>(
+    scanner: &mut Scanner<'a>,
+    corner: &mut impl FnMut(&mut Scanner<'a>) -> Outcome<C>,
+    facet: &mut Facet<C>,
+) -> Outcome<()> {
     facet.normal = None;
     facet.corners.clear();
     loop {
         scanner.seek_word();
         if scanner.keyword(b"vertex") {
-            facet.corners.push(triple(scanner)?);
+            facet.corners.push(corner(scanner)?);
         } else if scanner.keyword(b"normal") {
             let mut ahead = scanner.clone();
             if ahead.seek_word() && !ahead.keyword(b"outer") {
@@ -81,14 +88,14 @@ fn read_facet(scanner: &mut Scanner, facet: &mut Facet) -> Outcome<()> {
     }
 }
 
-#[inline]
-fn triple(scanner: &mut Scanner) -> Outcome<Triple> {
+#[inline(always)]
+pub fn triple(scanner: &mut Scanner) -> Outcome<Triple> {
     scanner.seek_word();
     let start = scanner.position();
-    let mut next = || {
+    let mut value = DVec3::ZERO;
+    for axis in 0..3 {
         scanner.seek_word();
-        scanner.number()
-    };
-    let value = DVec3::new(next()?, next()?, next()?);
+        value[axis] = scanner.number()?;
+    }
     Ok(Triple { value, span: start..scanner.position() })
 }
