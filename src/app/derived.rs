@@ -207,7 +207,7 @@ fn build(
     let model = Model {
         document: document.clone(),
         triangles: mesh.polygons.triangle_count(),
-        outline: scene.outline.clone(),
+        outline: scene.prepared.outline.clone(),
         bounds: scene.prepared.bounds,
         maps: scene.materials.maps.clone(),
         deviation: scene.prepared.deviation.clone(),

@@ -25,11 +25,10 @@ impl Viewport {
         Self { renderer: Renderer::new(gpu), drawn: Drawn::default(), pictured: None, due: None }
     }
 
-    /// Returns whether there is a new picture.
-    pub fn show(&mut self, subject: Subject, must_be_full: bool) -> Result<bool> {
+    pub fn show(&mut self, subject: Subject, must_be_full: bool) -> Result<()> {
         let is_same = self.pictured.as_ref() == Some(&subject);
         if is_same && self.due.is_none_or(|due| Instant::now() < due && !must_be_full) {
-            return Ok(false);
+            return Ok(());
         }
         let moving = !(is_same || must_be_full || subject.shot.settings.detail == Some(Detail::Full))
             && self.pictured.as_ref().is_some_and(|before| may_go_on(before, &subject));
@@ -40,7 +39,7 @@ impl Viewport {
         (self.pictured, self.due) = (Some(subject), None);
         self.drawn = drawn?;
         self.due = self.drawn.is_draft.then(|| Instant::now() + REST);
-        Ok(true)
+        Ok(())
     }
 }
 

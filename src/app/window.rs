@@ -14,7 +14,7 @@ use winit::window::{Window, WindowId};
 
 use super::session::Session;
 use super::viewport::Viewport;
-use crate::render::Screen;
+use crate::render::{Layers, Screen};
 use crate::ui::{self, Action};
 
 /// What other threads send to the loop.
@@ -130,6 +130,10 @@ impl OpenWindow {
             .with_visible(false)
             .with_inner_size(LogicalSize::new(room.width.min(1280.0), room.height.min(800.0)))
             .with_min_inner_size(LogicalSize::new(640.0, 400.0));
+        // The desktop finds the icon by this name. X11 takes it from the same call.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "normalscope", "normalscope");
         let window = Arc::new(event_loop.create_window(attributes)?);
         let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
         let context = egui::Context::default();
@@ -146,7 +150,7 @@ impl OpenWindow {
     fn paint(&mut self, event_loop: &ActiveEventLoop, session: &mut Session) -> Result<()> {
         let context = self.input.egui_ctx().clone();
         let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            session.frame(ui, &self.screen.gpu, self.screen.picture, self.viewport.drawn);
+            session.frame(ui, &self.screen.gpu, self.viewport.drawn);
         });
         self.input.handle_platform_output(&self.window, output.platform_output);
         if let Err(error) = self.draw_model(session, output.pixels_per_point) {
@@ -154,7 +158,18 @@ impl OpenWindow {
             self.window.request_redraw();
         }
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        self.screen.present(&shapes, output.textures_delta, output.pixels_per_point)?;
+        let picture = session
+            .has_model()
+            .then_some((&self.viewport.renderer, session.controls.viewport))
+            .filter(|(_, place)| place.is_positive());
+        let ground = ui::panel_color(session.controls.preferences.theme);
+        self.screen.present(Layers {
+            ground,
+            picture,
+            shapes,
+            textures: output.textures_delta,
+            pixels_per_point: output.pixels_per_point,
+        })?;
         if self.title != session.title() {
             self.title = session.title();
             self.window.set_title(&self.title);
@@ -171,9 +186,7 @@ impl OpenWindow {
             return Ok(());
         };
         let before = self.viewport.drawn;
-        if self.viewport.show(subject, session.wants_screenshot())? {
-            self.screen.take_picture(&self.viewport.renderer);
-        }
+        self.viewport.show(subject, session.wants_screenshot())?;
         // The legend was laid out before this was known.
         if self.viewport.drawn != before {
             self.window.request_redraw();

@@ -9,6 +9,7 @@ mod info;
 mod map;
 mod render;
 mod report;
+mod setup;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,7 +36,7 @@ const EXAMPLES: &str = "Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Meshes to open in the viewer, or `sample:NAME` [default: a sample]
+    /// Meshes or folders to open in the viewer, or `sample:NAME` [default: a sample]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// End standard error with the seconds of each stage, as JSON
@@ -50,20 +51,29 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Read a file and print its counts, bounds and area
+    #[command(after_help = "Example:\n  normalscope info part.stl --json")]
     Info(info::Info),
     /// Diagnose files, or every mesh under a folder
+    #[command(after_help = "Example:\n  normalscope check assets/ --json")]
     Check(check::Check),
     /// Repair orientation and normals, changing nothing else
+    #[command(after_help = "Example:\n  normalscope fix part.stl -o mended.stl")]
     Fix(fix::Fix),
     /// Write a mesh, with chosen normals, in the output's format
+    #[command(after_help = "Example:\n  normalscope convert scan.obj -o scan.glb --normals angle --crease 40")]
     Convert(convert::Convert),
     /// Draw what the viewer would to a PNG file, with no window or display
+    #[command(after_help = "Example:\n  normalscope render part.stl -o cut.png --section z=0 --vectors face")]
     Render(Box<render::Render>),
     /// Rank the normal methods on a model by error and time
+    #[command(after_help = "Example:\n  normalscope compare sample:torus --irregularity 0.5")]
     Compare(compare::Compare),
     /// Check, mend and make normal maps
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  normalscope map check brick_normal.png")]
     Map(map::Map),
+    /// Shell completions, man pages and the desktop's "Open with"
+    #[command(subcommand)]
+    Setup(setup::Setup),
 }
 
 /// What the viewer and `render` share.
@@ -104,6 +114,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => render.run(&monitor),
         Some(Command::Compare(compare)) => compare.run(&monitor),
         Some(Command::Map(map)) => map.run(&monitor),
+        Some(Command::Setup(setup)) => setup.run(),
         None => {
             let PictureOptions { open, orient, settings, hidden, images, camera } = picture;
             app::run(app::Start { files, open, orient, look, settings, hidden, images, camera }, &monitor)

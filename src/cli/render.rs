@@ -80,7 +80,7 @@ impl Render {
         let starting = std::thread::spawn(Gpu::headless);
         // The driver must have finished loading before the process may end, even on a bad file.
         let (prepared, gpu) = (self.prepare(&sides, monitor), starting.join());
-        let (documents, prepared): (Vec<_>, Vec<_>) = prepared?.into_iter().unzip();
+        let (documents, prepared): (Vec<_>, Vec<Prepared>) = prepared?.into_iter().unzip();
         let (document, settings, orient) = (&documents[0], self.picture.settings, self.picture.orient);
         let gpu = gpu.map_err(|_| anyhow!("the graphics driver failed to start"))??;
         ensure!(
@@ -89,21 +89,26 @@ impl Render {
             gpu.largest_side()
         );
 
+        let mut camera = Camera::new(self.picture.camera, document.mesh().up);
+        camera.frame(&prepared[0].outline, f64::from(self.size[0]) / f64::from(self.size[1]));
+        self.picture.camera.camera.into_iter().for_each(|pose| camera.take_pose(pose, document.mesh().origin));
+        // Lines and stripes grow with a large picture, as they do on a dense screen.
+        let px_per_point = (self.size[0].min(self.size[1]) as f32 / 1000.0).max(1.0);
+        let shot = Shot { camera, settings, divider: self.divider, size_px: self.size, px_per_point, grid: false };
         let scenes = monitor.time(Stage::Upload, || {
             let materials = Arc::new(Materials::upload(&gpu, document.mesh()));
             report::warnings(&self.file, &materials.warnings);
             prepared
                 .into_iter()
-                .map(|prepared| Scene::upload(&gpu, prepared, materials.clone()))
+                .map(|mut prepared| {
+                    if self.orbit == 0 {
+                        prepared.sift_for(&gpu, &shot);
+                    }
+                    Scene::upload(&gpu, prepared, materials.clone())
+                })
                 .collect::<Result<Vec<Scene>>>()
         })?;
         let panes: Vec<Pane> = scenes.iter().zip(&sides).map(|(scene, side)| Pane { scene, look: side.look }).collect();
-        let mut camera = Camera::new(self.picture.camera, document.mesh().up);
-        camera.frame(&scenes[0].outline, f64::from(self.size[0]) / f64::from(self.size[1]));
-        self.picture.camera.camera.into_iter().for_each(|pose| camera.take_pose(pose, document.mesh().origin));
-        // Lines and stripes grow with a large picture, as they do on a dense screen.
-        let px_per_point = (self.size[0].min(self.size[1]) as f32 / 1000.0).max(1.0);
-        let shot = Shot { camera, settings, divider: self.divider, size_px: self.size, px_per_point, grid: false };
         let faults = match settings.see_through {
             true => Highlight::of_faults(&gpu, document.surface(), &document.survey(orient).diagnosis),
             false => Vec::new(),

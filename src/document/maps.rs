@@ -50,6 +50,7 @@ fn box_projection(mesh: &Mesh) -> Attribute<Vec2> {
     }))
 }
 
+#[doc(hidden)]
 impl Document {
     /// Changes every material, after giving one to the faces that have none.
     fn with_materials(&self, change: impl Fn(&mut Material)) -> Self {

@@ -76,7 +76,13 @@ impl Document {
         Origin::open(path, options, monitor).map(|origin| Self::new(origin, options.weld))
     }
 
+    /// A model that has no file. Every index in the mesh must be in range.
+    pub fn from_mesh(mesh: Mesh) -> Self {
+        Self::new(Origin { mesh, ..Origin::empty(Path::new(""), OpenOptions::default(), Arc::default()) }, Weld::Auto)
+    }
+
     /// The model made again with other options. A source that is in memory is not read again.
+    #[doc(hidden)]
     pub fn remade(&self, options: OpenOptions) -> Result<Self> {
         self.state.origin.remade(options).map(|origin| Self::new(origin, options.weld))
     }
@@ -110,11 +116,13 @@ impl Document {
     }
 
     /// Whether both are snapshots of one reading of a file.
+    #[doc(hidden)]
     pub fn same_origin(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.state.origin, &other.state.origin)
     }
 
     /// The file's name without its folder, safe to print.
+    #[doc(hidden)]
     pub fn name(&self) -> String {
         printable(&self.path().file_name().unwrap_or_default().to_string_lossy())
     }
@@ -125,11 +133,13 @@ impl Document {
     }
 
     /// The volume, image or map data that it was made from.
+    #[doc(hidden)]
     pub fn source(&self) -> Option<&Source> {
         self.state.origin.source.as_deref()
     }
 
     /// What was learnt while it was made from its source.
+    #[doc(hidden)]
     pub fn details(&self) -> &Details {
         &self.state.origin.details
     }

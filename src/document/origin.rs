@@ -73,7 +73,7 @@ impl Origin {
         }
     }
 
-    fn empty(path: &Path, options: OpenOptions, monitor: Arc<Monitor>) -> Self {
+    pub fn empty(path: &Path, options: OpenOptions, monitor: Arc<Monitor>) -> Self {
         let (details, mesh, warnings) = Default::default();
         Self {
             path: path.to_owned(),

@@ -35,7 +35,7 @@ pub fn read_pixels(path: &Path) -> Result<DynamicImage> {
 }
 
 /// The format that a path names, if it can hold pixels of this kind.
-pub(crate) fn image_format(path: &Path, deep: bool, has_alpha: bool) -> Result<ImageFormat> {
+pub fn image_format(path: &Path, deep: bool, has_alpha: bool) -> Result<ImageFormat> {
     let cause = match ImageFormat::from_path(path) {
         Ok(ImageFormat::Png) => return Ok(ImageFormat::Png),
         Ok(_) if deep => "only PNG holds 16 bits a channel, so the name must end in .png",

@@ -9,6 +9,7 @@ mod fbx;
 #[cfg(feature = "app")]
 mod folders;
 mod gltf;
+#[cfg_attr(not(feature = "app"), allow(dead_code))]
 mod images;
 mod obj;
 mod off;
@@ -38,9 +39,9 @@ pub use detect::Format;
 pub use export::write;
 #[cfg(feature = "app")]
 pub(crate) use folders::meshes_under;
+pub use images::is_image;
 #[cfg(feature = "app")]
-pub(crate) use images::image_format;
-pub use images::{IMAGE_EXTENSIONS, is_image, read_image, read_pixels, write_pixels};
+pub use images::{IMAGE_EXTENSIONS, image_format, read_image, read_pixels, write_pixels};
 pub(crate) use output::write_atomically;
 pub(crate) use side_files::SideFiles;
 use source::Source;
@@ -90,11 +91,6 @@ pub fn read(path: &Path, monitor: &Arc<Monitor>) -> Result<Loaded> {
 }
 
 impl MeshFile {
-    /// The path that it was read from.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Its format.
     pub fn format(&self) -> Format {
         self.format

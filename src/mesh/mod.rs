@@ -121,6 +121,14 @@ impl Mesh {
         Self { positions: Arc::new(positions), polygons, ..Self::default() }
     }
 
+    /// A mesh of triangles that are counter-clockwise from the front. `None` if an index is out of range.
+    pub fn from_triangles(positions: &[impl Into<Vec3> + Copy], triangles: &[[u32; 3]]) -> Option<Self> {
+        let corners = triangles.as_flattened();
+        let is_in_range = corners.iter().all(|&vertex| (vertex as usize) < positions.len());
+        is_in_range
+            .then(|| Self::new(positions.iter().map(|&at| at.into()).collect(), Polygons::triangles(corners.to_vec())))
+    }
+
     /// The box round the finite positions, relative to `origin`.
     pub fn bounds(&self) -> Bounds {
         Bounds::of_many(&self.positions)

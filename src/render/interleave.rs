@@ -88,7 +88,7 @@ impl Prepared {
         let finished = |triangle: &CoarseTriangle| {
             let face = polygons.face_of(triangle.own[0] as usize);
             let solid = survey.bounds_material(face) || triangle.is_folded;
-            let is_shown = self.states.as_ref().is_none_or(|states| states[face] != FaceState::Hidden);
+            let is_shown = self.state(face) != FaceState::Hidden;
             is_shown.then(|| (Finish { material: self.mesh.face_materials.get(face), solid }, *triangle))
         };
         let mut triangles: Vec<_> = triangles.iter().filter_map(finished).collect();

@@ -1,6 +1,7 @@
 //! All the wgpu code. One path draws to a texture, for the window and for PNG files alike.
 
 mod batch;
+mod canvas;
 mod gpu;
 mod highlight;
 mod interleave;
@@ -20,6 +21,7 @@ mod tests;
 mod textures;
 mod view;
 
+pub use canvas::Layers;
 pub use gpu::Gpu;
 pub use highlight::{Highlight, Tone};
 pub use materials::{Materials, NormalMap};

@@ -5,7 +5,6 @@ use super::batch::{Draw, Primitive};
 use super::scene::GpuBatch;
 use super::sieve::Sieve;
 use super::view::View;
-use crate::view::Cull;
 
 /// A batch, with the indices and draws that take the place of its own.
 pub struct Portion<'a> {
@@ -52,22 +51,13 @@ impl<'a> Plan<'a> {
     }
 
     pub fn sift(&mut self, gpu: &Gpu, samples: u32) {
-        let (scene, settings) = (self.view.pane.scene, &self.view.shot.settings);
         let kept_on_cpu =
             |portion: &Portion<'a>| Some((portion.batch.geometry.as_ref()?, &portion.batch.summary.draws[..]));
         let batches: Vec<_> = self.surfaces.iter().filter_map(kept_on_cpu).collect();
         if batches.is_empty() {
             return;
         }
-        let opaque = settings.cull == Cull::None
-            && settings.section.is_none()
-            && !settings.see_through
-            && scene.prepared.mesh.materials.iter().all(|material| material.alpha_cutoff == 0.0);
-        let bounds = scene.prepared.bounds;
-        let reach = bounds.min.abs().max(bounds.max.abs()).max_element() * scene.prepared.scale;
-        let Some(sieve) = Sieve::new(self.view.clip_from_model, self.view.shot.size_px, samples, opaque, reach) else {
-            return;
-        };
+        let Some(sieve) = Sieve::new(&self.view.pane.scene.prepared, self.view.shot, samples) else { return };
         let portions = self.surfaces.iter_mut().filter(|portion| portion.batch.geometry.is_some());
         for (portion, left) in portions.zip(sieve.sift(&batches)) {
             portion.sifted = Some((gpu.buffer(&left.indices, wgpu::BufferUsages::INDEX), left.draws));

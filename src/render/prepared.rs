@@ -1,6 +1,7 @@
 //! All that a mesh's buffers are filled from. Making it needs no device.
 
 use glam::{Vec3, Vec4};
+use rayon::prelude::*;
 
 use crate::mesh::{Attribute, Bounds, Mesh};
 use crate::normals::{self, Deviation, Method, NormalOptions, Normals, TangentSource};
@@ -8,6 +9,10 @@ use crate::orient::OrientOptions;
 use crate::survey::Hidden;
 use crate::view::{Look, Settings, Shading, Vectors};
 use crate::{Document, Stage, parallel};
+
+/// About how many boxes stand in for the model when it is framed.
+const OUTLINE_BOXES: usize = 2048;
+const FEW_CORNERS: usize = 8192;
 
 /// The part of the settings that the buffers depend on.
 #[derive(Debug, Clone, PartialEq)]
@@ -65,6 +70,10 @@ pub struct Prepared {
     pub(super) tangents: Option<Attribute<Vec4>>,
     /// Absent when every face is plain.
     pub(super) states: Option<Vec<FaceState>>,
+    /// The faces that one shot cannot see have been hidden, so it serves for no other.
+    pub(super) is_sifted: bool,
+    /// The corners of small boxes that together hold all that is shown. They frame it far more tightly than one box.
+    pub outline: Vec<Vec3>,
     /// Whether vertices have the second stream.
     pub(super) detailed: bool,
     /// GPU positions are the mesh's times this.
@@ -113,12 +122,38 @@ impl Prepared {
                 hard_edges: ends
                     .map(|corner| mesh.positions[mesh.polygons.corners()[corner] as usize] * surface.scale)
                     .collect(),
+                is_sifted: false,
+                outline: outline(mesh, states.as_deref()),
                 normals,
                 tangents,
                 states,
             }
         })
     }
+
+    #[inline]
+    pub(super) fn state(&self, face: usize) -> FaceState {
+        self.states.as_ref().map_or(FaceState::Plain, |states| states[face])
+    }
+}
+
+fn outline(mesh: &Mesh, states: Option<&[FaceState]>) -> Vec<Vec3> {
+    let box_of = |vertices: &[u32]| Bounds::of(vertices.iter().map(|&vertex| mesh.positions[vertex as usize]));
+    let of_faces = |faces: std::ops::Range<usize>| match states {
+        None => box_of(&mesh.polygons.corners()[mesh.polygons.span(faces)]),
+        Some(states) => faces
+            .filter(|&face| states[face] != FaceState::Hidden)
+            .fold(Bounds::default(), |all, face| all.union(box_of(mesh.polygons.vertices(face)))),
+    };
+    // The box of a large, slanted face would be far too loose.
+    let mut boxes: Vec<Bounds> = match mesh.polygons.corners().len() {
+        ..=FEW_CORNERS if states.is_none() => mesh.polygons.corners().chunks(1).map(box_of).collect(),
+        _ => parallel::ranges(mesh.polygons.len(), mesh.polygons.len() / OUTLINE_BOXES + 1).map(of_faces).collect(),
+    };
+    for loose in [mesh.lines.as_flattened(), &mesh.points] {
+        boxes.par_extend(loose.par_chunks(loose.len() / OUTLINE_BOXES + 1).map(box_of));
+    }
+    boxes.iter().filter(|bounds| !bounds.is_empty()).flat_map(Bounds::corners).collect()
 }
 
 fn face_states(document: &Document, orient: OrientOptions, hidden: &Hidden) -> Vec<FaceState> {

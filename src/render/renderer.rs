@@ -34,6 +34,10 @@ pub struct Shot {
 }
 
 impl Shot {
+    pub(super) fn samples(&self) -> u32 {
+        if self.settings.antialias { 4 } else { 1 }
+    }
+
     /// The degrees at the top of the heat map: as set, or else a round number above most of both panes' angles.
     pub fn deviation_range(&self, panes: &[Pane]) -> f32 {
         let most = panes
@@ -87,7 +91,7 @@ impl Renderer {
             sides.clone().map(|(pane, columns)| Plan::full(View::new(*pane, shot, columns))).collect();
         let triangles = |plans: &[Plan]| plans.iter().map(|plan| plan.triangles).sum();
         let budget = self.pace.budget(triangles(&plans)).filter(|_| moving);
-        let samples = if shot.settings.antialias && budget.is_none() { 4 } else { 1 };
+        let samples = if budget.is_some() { 1 } else { shot.samples() };
         for plan in &mut plans {
             budget.into_iter().for_each(|budget| plan.coarsen(budget / panes.len()));
             plan.sift(&self.gpu, samples);

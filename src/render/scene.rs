@@ -4,25 +4,19 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::batch::{BATCH_SIZE, Batch, Primitive, Summary};
 use super::sieve::Geometry;
 use super::{Gpu, Highlight, Materials, Prepared, Tone};
-use crate::mesh::Bounds;
 use crate::orient::OrientOptions;
 use crate::{Document, Stage, parallel};
 
-/// About how many boxes stand in for the model when it is framed.
-const OUTLINE_BOXES: usize = 2048;
 /// Small, so that a close view of a coarser copy leaves most of it out.
 const COARSE_BATCH_SIZE: usize = 4096;
 /// Faces that are uploaded before the staging memory is given back.
 const FACES_PER_FLUSH: usize = 64 * BATCH_SIZE;
-/// With fewer faces, sifting them costs more than it saves.
-const LEAST_SIFTED: usize = 300_000;
 
 pub(super) struct GpuBatch {
     pub vertices: wgpu::Buffer,
@@ -31,7 +25,6 @@ pub(super) struct GpuBatch {
     pub overlay: wgpu::BindGroup,
     pub summary: Summary,
     pub geometry: Option<Geometry>,
-    boxes: Vec<Bounds>,
 }
 
 /// `Batch` in overlay.wgsl.
@@ -53,17 +46,14 @@ pub struct Scene {
     pub(super) coarser: OnceLock<Vec<Vec<GpuBatch>>>,
     pub(super) hard_edges: Highlight,
     pub materials: Arc<Materials>,
-    /// The corners of small boxes that together hold all that is drawn. They frame it far more tightly than one box.
-    pub outline: Vec<Vec3>,
 }
 
 impl Scene {
     pub fn upload(gpu: &Gpu, mut prepared: Prepared, materials: Arc<Materials>) -> Result<Self> {
         let hard_edges = Highlight::upload(gpu, Tone::HardEdge, Vec::new(), std::mem::take(&mut prepared.hard_edges));
         let (mesh, mut batches) = (&prepared.mesh, Vec::new());
-        let (faces, box_size) = (mesh.polygons.len(), mesh.positions.len() / OUTLINE_BOXES + 1);
-        let sifted = gpu.is_software() && faces >= LEAST_SIFTED;
-        let upload = |batch: Batch| upload_batch(gpu, batch, box_size, sifted).transpose();
+        let (faces, sifted) = (mesh.polygons.len(), prepared.is_worth_sifting(gpu));
+        let upload = |batch: Batch| upload_batch(gpu, batch, sifted).transpose();
         for first in (0..faces).step_by(FACES_PER_FLUSH) {
             let runs = parallel::ranges(FACES_PER_FLUSH.min(faces - first), BATCH_SIZE);
             let filled = runs.map(|run| prepared.faces(first + run.start..first + run.end));
@@ -75,9 +65,7 @@ impl Scene {
             batches.extend(all.par_chunks(BATCH_SIZE).map(loose).filter_map(upload).collect::<Result<Vec<_>>>()?);
         }
         gpu.flush()?;
-        let boxes = batches.iter().flat_map(|batch| &batch.boxes).filter(|bounds| !bounds.is_empty());
-        let outline = boxes.flat_map(Bounds::corners).map(|corner| corner / prepared.scale).collect();
-        Ok(Self { prepared, batches, coarser: OnceLock::new(), hard_edges, materials, outline })
+        Ok(Self { prepared, batches, coarser: OnceLock::new(), hard_edges, materials })
     }
 
     /// Adds the coarser copies. `document` is the one that the scene was prepared from.
@@ -90,7 +78,7 @@ impl Scene {
             let upload = |level: &Vec<_>| {
                 let filled =
                     level.par_chunks(COARSE_BATCH_SIZE).map(|triangles| self.prepared.coarse(triangles, survey));
-                filled.filter_map(|batch| upload_batch(gpu, batch, usize::MAX, false).transpose()).collect()
+                filled.filter_map(|batch| upload_batch(gpu, batch, false).transpose()).collect()
             };
             let levels = survey.levels(document.surface()).iter().map(upload).collect::<Result<_>>()?;
             gpu.flush().map(|()| _ = self.coarser.set(levels))
@@ -99,13 +87,12 @@ impl Scene {
 }
 
 /// `None` if the batch has nothing to draw.
-fn upload_batch(gpu: &Gpu, batch: Batch, box_size: usize, sifted: bool) -> Result<Option<GpuBatch>> {
+fn upload_batch(gpu: &Gpu, batch: Batch, sifted: bool) -> Result<Option<GpuBatch>> {
     if batch.summary.bounds.is_empty() {
         return Ok(None);
     }
     let geometry = sifted.then(|| Geometry::of(&batch)).flatten();
     let Batch { vertices, details, mut indices, summary } = batch;
-    let boxes = vertices.chunks(box_size).map(|some| Bounds::of(some.iter().map(|vertex| vertex.position))).collect();
     let draws_at = indices.len() as u32;
     indices.extend([0].into_iter().chain(summary.draws.iter().map(|draw| draw.indices.end)));
     let largest = size_of_val(vertices.as_slice()).max(size_of_val(indices.as_slice())) as u64;
@@ -124,7 +111,7 @@ fn upload_batch(gpu: &Gpu, batch: Batch, box_size: usize, sifted: bool) -> Resul
         &gpu.layouts.batch,
         [&uniform, &vertices, &indices, details.as_ref().unwrap_or(&vertices)].map(wgpu::Buffer::as_entire_binding),
     );
-    Ok(Some(GpuBatch { vertices, details, indices, overlay, summary, geometry, boxes }))
+    Ok(Some(GpuBatch { vertices, details, indices, overlay, summary, geometry }))
 }
 
 /// A step near the golden section of `count` that shares no factor with it, and cannot overflow in the shader.

@@ -1,4 +1,4 @@
-//! A window's surface, on to which egui paints the panels and the model's picture.
+//! A window's surface, and bringing it back when it is lost.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::{Gpu, Renderer};
+use super::Gpu;
+use super::canvas::{Canvas, Layers};
 
 pub struct Screen {
     pub gpu: Gpu,
@@ -15,9 +16,7 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
-    painter: egui_wgpu::Renderer,
-    /// egui's name for the model's picture.
-    pub picture: egui::TextureId,
+    canvas: Canvas,
 }
 
 impl Screen {
@@ -33,55 +32,19 @@ impl Screen {
         configuration.format =
             formats.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let blank = super::target::Target::new(&gpu, [1, 1], 1);
-        let picture = painter.register_native_texture(&gpu.device, &blank.color, wgpu::FilterMode::Nearest);
-        Ok(Self { gpu, window, surface, configuration, configured: false, painter, picture })
+        configuration.usage |= surface.get_capabilities(&gpu.adapter).usages & wgpu::TextureUsages::COPY_DST;
+        let canvas = Canvas::new(&gpu, configuration.format);
+        Ok(Self { gpu, window, surface, configuration, configured: false, canvas })
     }
 
-    /// Makes [`Self::picture`] show what `renderer` drew last.
-    pub fn take_picture(&mut self, renderer: &Renderer) {
-        if let Some(view) = renderer.picture() {
-            self.painter.update_egui_texture_from_wgpu_texture(
-                &self.gpu.device,
-                view,
-                wgpu::FilterMode::Nearest,
-                self.picture,
-            );
-        }
-    }
-
-    /// Paints one frame of egui's output. A frame that the surface cannot take is asked for again.
-    pub fn present(
-        &mut self,
-        shapes: &[egui::ClippedPrimitive],
-        mut textures: egui::TexturesDelta,
-        pixels_per_point: f32,
-    ) -> Result<()> {
-        for (id, deltas) in textures.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
-        }
-        if let Some(frame) = self.next_frame()? {
-            let size_in_pixels = [self.configuration.width, self.configuration.height];
-            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            let uploads = self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, shapes, &screen);
-            let view = frame.texture.create_view(&Default::default());
-            let attachment = wgpu::RenderPassColorAttachment {
-                view: &view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: Default::default(),
-            };
-            let descriptor =
-                wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-            self.painter.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), shapes, &screen);
-            self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    /// A frame that the surface cannot take is asked for again.
+    pub fn present(&mut self, layers: Layers) -> Result<()> {
+        let frame = self.next_frame()?;
+        self.canvas.paint(layers, frame.as_ref().map(|frame| &frame.texture));
+        if let Some(frame) = frame {
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);
         }
-        textures.free.drain().for_each(|id| self.painter.free_texture(&id));
         Ok(())
     }
 

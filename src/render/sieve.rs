@@ -12,10 +12,18 @@ use glam::{DMat4, Mat4, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::batch::{Batch, Draw, Primitive};
+use super::prepared::FaceState;
+use super::view::clip_from_model;
+use super::{Gpu, Prepared, Shot};
+use crate::mesh::Triangulator;
+use crate::parallel;
+use crate::view::{Cull, Vectors};
 
 /// The standard sample positions of Vulkan and Direct3D, within a pixel.
 const ONE_SAMPLE: &[[f32; 2]] = &[[0.5, 0.5]];
 const FOUR_SAMPLES: &[[f32; 2]] = &[[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
+/// With fewer faces, sifting them costs more than it saves.
+const LEAST_SIFTED: usize = 300_000;
 /// Rasterisers round vertices to 1/256 of a pixel.
 const ROUNDING_PX: f32 = 1.0 / 256.0;
 /// A triangle that spans more samples than this either way is drawn without a test.
@@ -71,12 +79,19 @@ pub struct Sieve {
 
 impl Sieve {
     /// `None` if the camera is so close that single precision cannot tell where a vertex falls.
-    pub fn new(clip_from_model: DMat4, size_px: [u32; 2], samples: u32, opaque: bool, reach: f32) -> Option<Self> {
+    pub fn new(prepared: &Prepared, shot: &Shot, samples: u32) -> Option<Self> {
+        let (Shot { settings, size_px, .. }, Prepared { mesh, bounds, scale, .. }) = (*shot, prepared);
+        let opaque = settings.cull == Cull::None
+            && settings.section.is_none()
+            && !settings.see_through
+            && mesh.materials.iter().all(|material| material.alpha_cutoff == 0.0);
+        let (reach, clip_from_model) =
+            (bounds.min.abs().max(bounds.max.abs()) * *scale, clip_from_model(prepared, shot));
         let half = glam::UVec2::from(size_px).as_dvec2() / 2.0;
         let screen_from_clip =
             DMat4::from_translation(half.extend(0.0)) * DMat4::from_scale(glam::dvec3(half.x, -half.y, 1.0));
         let screen_from_model = (screen_from_clip * clip_from_model).as_mat4();
-        let largest = (screen_from_model.abs() * Vec3::splat(reach).extend(1.0)).xy().max_element();
+        let largest = (screen_from_model.abs() * reach.extend(1.0)).xy().max_element();
         let slack_px = ROUNDING_PX + 2.0 * f32::EPSILON * largest / NEAREST_W;
         let offsets = if samples == 1 { ONE_SAMPLE } else { FOUR_SAMPLES };
         let count = size_px[0] as usize * size_px[1] as usize * offsets.len();
@@ -108,14 +123,23 @@ impl Sieve {
 
     fn touches(&self, geometry: &Geometry) -> Vec<Touch> {
         let points: Vec<Vec4> = geometry.positions.iter().map(|&position| self.project(position)).collect();
-        let mut touches = Vec::with_capacity(geometry.triangles.len());
+        let mut touches = Vec::new();
         for (triangle, corners) in (0..).zip(&geometry.triangles) {
-            let [a, b, c] = corners.map(|corner| points[usize::from(corner)]);
-            if (a + b + c).is_nan() || !self.scan(triangle, [a, b, c], &mut touches) {
-                touches.push(Touch { triangle, sample: 0, depth: f32::INFINITY });
-            }
+            self.note(triangle, corners.map(|corner| points[usize::from(corner)]), &mut touches);
         }
         touches
+    }
+
+    #[inline(always)]
+    fn note(&self, triangle: u32, [a, b, c]: [Vec4; 3], touches: &mut Vec<Touch>) {
+        if (a + b + c).is_nan() || !self.scan(triangle, [a, b, c], touches) {
+            touches.push(Touch { triangle, sample: 0, depth: f32::INFINITY });
+        }
+    }
+
+    /// The answer is final only when all triangles have been noted.
+    fn shows(&self, touch: &Touch) -> bool {
+        touch.depth * DEPTH_SLACK >= f32::from_bits(self.depths[touch.sample as usize].load(Relaxed))
     }
 
     /// Notes the samples that a triangle may cover. Returns false if it is too large to try.
@@ -164,10 +188,7 @@ impl Sieve {
     }
 
     fn survivors(&self, geometry: &Geometry, draws: &[Draw], touches: &[Touch]) -> Sifted {
-        let shows = |touch: &&Touch| {
-            touch.depth * DEPTH_SLACK >= f32::from_bits(self.depths[touch.sample as usize].load(Relaxed))
-        };
-        let mut kept: Vec<u32> = touches.iter().filter(shows).map(|touch| touch.triangle).collect();
+        let mut kept: Vec<u32> = touches.iter().filter(|touch| self.shows(touch)).map(|touch| touch.triangle).collect();
         kept.dedup();
         let place = |index: u32| 3 * kept.partition_point(|&triangle| 3 * triangle < index) as u32;
         let narrowed = |draw: &Draw| Draw { indices: place(draw.indices.start)..place(draw.indices.end), ..*draw };
@@ -179,6 +200,39 @@ impl Sieve {
                 .into_flattened(),
             draws: draws.iter().map(narrowed).filter(|draw| !draw.indices.is_empty()).collect(),
         }
+    }
+}
+
+impl Prepared {
+    /// Whether a scene of it should keep its triangles on the CPU, to sift them for each frame.
+    pub(super) fn is_worth_sifting(&self, gpu: &Gpu) -> bool {
+        gpu.is_software() && self.mesh.polygons.len() >= LEAST_SIFTED && !self.is_sifted
+    }
+
+    /// Hides the faces that cannot show in this shot, so that a single picture need not upload them.
+    pub fn sift_for(&mut self, gpu: &Gpu, shot: &Shot) {
+        let is_only_faces = shot.settings.vectors == Vectors::None && !shot.settings.wireframe;
+        let sieve = (is_only_faces && self.is_worth_sifting(gpu)).then(|| Sieve::new(self, shot, shot.samples()));
+        let (Some(sieve), mesh) = (sieve.flatten(), &self.mesh) else { return };
+        let touches_in = |faces: std::ops::Range<usize>| {
+            let (mut triangulator, mut touches) = (Triangulator::default(), Vec::new());
+            for face in faces.filter(|&face| self.state(face) != FaceState::Hidden) {
+                let vertices = mesh.polygons.vertices(face);
+                triangulator.cut(&mesh.positions, vertices, |places| {
+                    let corners = places.map(|k| sieve.project(mesh.positions[vertices[k] as usize] * self.scale));
+                    sieve.note(face as u32, corners, &mut touches);
+                });
+            }
+            touches
+        };
+        let touches: Vec<Vec<Touch>> = parallel::blocks(mesh.polygons.len()).map(touches_in).collect();
+        let mut states = vec![FaceState::Hidden; mesh.polygons.len()];
+        states.par_chunks_mut(parallel::BLOCK).zip(touches).for_each(|(states, touches)| {
+            for face in touches.iter().filter(|touch| sieve.shows(touch)).map(|touch| touch.triangle as usize) {
+                states[face % parallel::BLOCK] = self.state(face);
+            }
+        });
+        (self.states, self.is_sifted) = (Some(states), true);
     }
 }
 

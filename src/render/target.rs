@@ -19,19 +19,8 @@ pub struct Target {
 
 impl Target {
     pub fn new(gpu: &Gpu, size: [u32; 2], samples: u32) -> Self {
-        let texture = |format, sample_count, usage| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: TextureUsages::RENDER_ATTACHMENT | usage,
-                view_formats: &[],
-            };
-            gpu.device.create_texture(&descriptor).create_view(&Default::default())
-        };
+        let texture =
+            |format, samples, usage| gpu.attachment(size, format, samples, usage).create_view(&Default::default());
         Self {
             size,
             samples,

@@ -14,9 +14,20 @@ fn dense(sample: &str, resolution: u32) -> Document {
     Document::open_with(sample.as_ref(), options, Arc::default()).unwrap()
 }
 
+fn prepared(document: &Document) -> Prepared {
+    Prepared::new(
+        document,
+        &Recipe::new(&Default::default(), &Default::default(), &Default::default(), Default::default()),
+    )
+}
+
+fn upload(gpu: &Gpu, prepared: Prepared) -> Scene {
+    let materials = Arc::new(Materials::upload(gpu, &prepared.mesh));
+    Scene::upload(gpu, prepared, materials).unwrap()
+}
+
 fn scene(gpu: &Gpu, document: &Document) -> Scene {
-    let recipe = Recipe::new(&Default::default(), &Default::default(), &Default::default(), Default::default());
-    Scene::upload(gpu, Prepared::new(document, &recipe), Arc::new(Materials::upload(gpu, document.mesh()))).unwrap()
+    upload(gpu, prepared(document))
 }
 
 fn shots(scene: &Scene) -> impl Iterator<Item = Shot> {
@@ -24,7 +35,7 @@ fn shots(scene: &Scene) -> impl Iterator<Item = Shot> {
         let mut camera = Camera::new(Default::default(), scene.prepared.mesh.up);
         camera.ortho = step == 1;
         camera.orbit(glam::dvec2(1.1, -0.05) * f64::from(step));
-        camera.frame(&scene.outline, 1.5);
+        camera.frame(&scene.prepared.outline, 1.5);
         Shot {
             camera,
             settings: Settings::default(),
@@ -57,8 +68,12 @@ fn the_sieve_changes_no_pixel() {
         shot.camera.zoom([1.0, 1.0, 3.0, 9.0, 0.3, 1.0][step], glam::dvec2(0.5, 0.1), 1.0);
         (shot.settings.antialias, shot.settings.cull) =
             (step % 2 == 0, if step == 5 { Cull::Front } else { Cull::None });
-        let [with, without] = [&sifted, &whole].map(|scene| picture(&mut renderer, scene, &shot, false));
-        assert_eq!(with.pixels().zip(without.pixels()).filter(|(a, b)| a != b).count(), 0, "in shot {step}");
+        let mut for_this_shot = prepared(&document);
+        for_this_shot.sift_for(&gpu, &shot);
+        let without = picture(&mut renderer, &whole, &shot, false);
+        for with in [&sifted, &upload(&gpu, for_this_shot)].map(|scene| picture(&mut renderer, scene, &shot, false)) {
+            assert_eq!(with.pixels().zip(without.pixels()).filter(|(a, b)| a != b).count(), 0, "in shot {step}");
+        }
     }
 }
 

@@ -49,15 +49,14 @@ pub struct View<'a> {
     pub shot: &'a Shot,
     /// The pane's left and right edge, in clip coordinates.
     across: [f64; 2],
-    pub clip_from_model: DMat4,
+    clip_from_model: DMat4,
     half_height: f64,
 }
 
 impl<'a> View<'a> {
     pub fn new(pane: Pane<'a>, shot: &'a Shot, columns: Range<u32>) -> Self {
-        let (scale, [width, height]) = (f64::from(pane.scene.prepared.scale), shot.size_px.map(f64::from));
-        let clip_from_model = shot.camera.clip_from_model(width / height, pane.scene.prepared.bounds)
-            * DMat4::from_scale(DVec3::splat(1.0 / scale));
+        let (scale, width) = (f64::from(pane.scene.prepared.scale), f64::from(shot.size_px[0]));
+        let clip_from_model = clip_from_model(&pane.scene.prepared, shot);
         let across = [columns.start, columns.end].map(|column| 2.0 * f64::from(column) / width - 1.0);
         Self { pane, shot, across, clip_from_model, half_height: shot.camera.half_height * scale }
     }
@@ -137,4 +136,11 @@ impl<'a> View<'a> {
         };
         batches.iter().filter_map(in_sight).collect()
     }
+}
+
+/// For positions in the GPU's scaled units.
+pub fn clip_from_model(prepared: &Prepared, shot: &Shot) -> DMat4 {
+    let [width, height] = shot.size_px.map(f64::from);
+    shot.camera.clip_from_model(width / height, prepared.bounds)
+        * DMat4::from_scale(DVec3::splat(1.0 / f64::from(prepared.scale)))
 }

@@ -38,7 +38,7 @@ pub use action::{Action, Click, Dialog, Purpose};
 pub use controls::Controls;
 pub use files_panel::{Files, Verdict};
 pub use shown::{Edits, Model, Progress, Shown};
-pub use theme::apply_theme;
+pub use theme::{apply_theme, panel_color};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown) -> Vec<Action> {
     let mut actions = Vec::new();

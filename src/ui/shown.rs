@@ -63,7 +63,6 @@ pub struct Shown<'a> {
     pub notice: &'a str,
     /// What went wrong without stopping anything.
     pub trouble: Option<&'a str>,
-    pub picture: egui::TextureId,
     pub drawn: Drawn,
     pub progress: Option<Progress>,
 }

@@ -16,6 +16,11 @@ pub fn warning(ui: &Ui) -> Color32 {
     color(if ui.visuals().dark_mode { [235, 185, 80] } else { [160, 100, 0] })
 }
 
+/// The window is cleared to this, which is far quicker than filling each panel.
+pub fn panel_color(theme: view::Theme) -> Color32 {
+    color(if theme == view::Theme::Dark { [35, 38, 45] } else { [238, 240, 244] })
+}
+
 pub fn choose(context: &Context, theme: view::Theme) {
     context.set_theme(if theme == view::Theme::Dark { Theme::Dark } else { Theme::Light });
 }
@@ -29,7 +34,7 @@ pub fn apply_theme(context: &Context) {
         style.interaction.selectable_labels = false;
         let (is_dark, visuals) = (style.visuals.dark_mode, &mut style.visuals);
         let either = |dark: Rgb, light: Rgb| color(if is_dark { dark } else { light });
-        visuals.panel_fill = either([35, 38, 45], [238, 240, 244]);
+        visuals.panel_fill = Color32::TRANSPARENT;
         visuals.window_fill = either([41, 45, 53], [248, 249, 251]);
         visuals.selection.bg_fill = color([52, 98, 170]);
         visuals.selection.stroke.color = Color32::WHITE;

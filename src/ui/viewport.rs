@@ -1,7 +1,7 @@
 //! The model's picture, and what is drawn over it.
 
 use egui::emath::GuiRounding;
-use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2};
+use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo};
 
 use super::{Action, Click, Controls, Shown, axes, divider, legend, markers, navigation, pick_marks};
 
@@ -11,9 +11,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
     let response = ui.allocate_rect(rect, Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The model"));
     controls.viewport = rect;
-    let [red, green, blue, _] = controls.drawn_settings().background();
-    ui.painter().rect_filled(rect, 0.0, Color32::from_rgb(red, green, blue));
+    ui.set_clip_rect(rect);
     let Some(model) = shown.model.filter(|_| rect.is_positive()) else {
+        let [red, green, blue, _] = controls.drawn_settings().background();
+        ui.painter().rect_filled(rect, 0.0, Color32::from_rgb(red, green, blue));
         let text =
             shown.progress.as_ref().map_or("Drop a mesh here, or choose Open or Samples", |progress| &progress.label);
         ui.painter().text(
@@ -28,7 +29,6 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
     actions.extend(click(ui, &response));
     navigation::by_hand(ui, &response, controls, model);
     navigation::advance(ui, rect, controls, model, shown);
-    ui.painter().image(shown.picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     markers::show(ui, controls, model, shown.spots.unwrap_or(shown.fault_spots));
     shown.report.into_iter().for_each(|report| pick_marks::show(ui, controls, model, report));
     axes::show(ui, rect, controls);

@@ -1,7 +1,7 @@
 //! Writing a mesh anew, and reading it back.
 
 use normalscope::Document;
-use normalscope::formats::Format;
+use normalscope::Format;
 use normalscope::glam::{DVec3, Vec3};
 use normalscope::mesh::{Corner, Mesh};
 use normalscope::normals::Method;

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use normalscope::diagnose::{Diagnosis, Kind};
 use normalscope::glam::DVec3;
-use normalscope::orient::{Nested, OrientOptions};
+use normalscope::{Nested, OrientOptions};
 use proptest::prelude::*;
 
 use crate::support::shapes::{Shape, blob, cube, noise, sheet, sphere, torus};

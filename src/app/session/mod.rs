@@ -128,8 +128,12 @@ impl Session {
         Some(saved_as.map_or_else(|| history.original().name(), |name| printable(&name.to_string_lossy())))
     }
 
+    pub fn has_model(&self) -> bool {
+        self.derived.first().is_some()
+    }
+
     pub fn title(&self) -> String {
-        match self.name().filter(|_| self.derived.first().is_some()) {
+        match self.name().filter(|_| self.has_model()) {
             Some(name) => format!("{name}{} - normalscope", if self.edits().unsaved { "*" } else { "" }),
             None => "normalscope".into(),
         }
@@ -145,7 +149,7 @@ impl Session {
     }
 
     /// Takes in finished work, shows the panels, and starts what they call for.
-    pub fn frame(&mut self, ui: &mut egui::Ui, gpu: &Gpu, picture: egui::TextureId, drawn: Drawn) {
+    pub fn frame(&mut self, ui: &mut egui::Ui, gpu: &Gpu, drawn: Drawn) {
         if let Err(error) = self.take_results().and(gpu.check()) {
             self.fail(&error);
         }
@@ -168,7 +172,6 @@ impl Session {
             edits: self.edits(),
             notice: &self.notice,
             progress: self.progress(),
-            picture,
             drawn,
         };
         for action in ui::show(ui, &mut self.controls, &shown) {

@@ -28,7 +28,8 @@ impl Folder {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(&path, content).unwrap();
+        std::fs::write(&path, &content).unwrap();
+        keep_as_seed(&path, content.as_ref());
         path
     }
 
@@ -50,6 +51,17 @@ impl Folder {
         let output = command.args(words.split(' ')).envs(environment.iter().copied()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+/// `scripts/fuzz` gathers the tests' small files, in a folder for each extension.
+fn keep_as_seed(path: &Path, content: &[u8]) {
+    if let Some((seeds, extension)) =
+        std::env::var_os("FUZZ_SEEDS").zip(path.extension()).filter(|_| content.len() < 6000)
+    {
+        let folder = Path::new(&seeds).join(extension.to_ascii_lowercase());
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join(format!("{:05}", content.len() / 16)), content).unwrap();
     }
 }
 
