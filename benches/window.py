@@ -65,7 +65,7 @@ def xdotool(words: str) -> subprocess.Popen[bytes]:
 
 def answer_time(words: str, look: Callable[[], bytes]) -> float:
     before = look()
-    xdotool(words).wait()
+    xdotool(words)
     return seconds_until(lambda: look() != before)
 
 
@@ -88,17 +88,17 @@ def measure(screen: Screen) -> None:
         print(f"start to model on screen  {seconds_until(lambda: len(set(screen.model())) > 12):.3f} s")
         xdotool("search --name normalscope windowfocus mousemove 640 470").wait()
         settle(viewer.pid)
-        print(f"click to report           {answer_time('click 1', screen.panel):.3f} s")
+        print(f"click to report           {answer_time('mousedown 1 mouseup 1', screen.panel):.3f} s")
         settle(viewer.pid)
         print(f"S key to new picture      {answer_time('key s', screen.model):.3f} s")
         settle(viewer.pid)
-        print(f"and back                  {answer_time('key s Escape', screen.model):.3f} s")
+        print(f"and back                  {answer_time('key s', screen.model):.3f} s")
         settle(viewer.pid)
         print(f"orbiting                  {orbit_rate(screen):.1f} frames/s")
         settle(viewer.pid)
         print(f"CPU in 3 idle seconds     {cpu_seconds(viewer.pid, 3):.2f} s")
-        peak = next(line for line in Path(f"/proc/{viewer.pid}/status").open() if line.startswith("VmHWM"))
-        print(f"peak memory               {int(peak.split()[1]) // 1024} MiB")
+        peak = Path(f"/proc/{viewer.pid}/status").read_text().split("VmHWM:")[1]
+        print(f"peak memory               {int(peak.split()[0]) // 1024} MiB")
     finally:
         viewer.kill()
 

@@ -18,6 +18,9 @@ const CLOSED = 0u;
 const CUT_SOLID = 2u;
 const SEE_THROUGH = 3u;
 override INSIDE: u32;
+// Faults in a coarser copy move towards the eye by about one of its cells.
+override LIFTED: bool;
+const LIFT = 0.015;
 
 const AMBIENT = 0.1;
 const PLAIN_GREY = vec4f(0.62, 0.62, 0.62, 1.0);
@@ -65,8 +68,10 @@ fn loose_vertex(vertex: Vertex, detail: Detail, @builtin(instance_index) copy: u
 
 // Where two faces lie back to back, the one that faces the eye must win the depth test.
 fn placed(vertex: Vertex) -> vec4f {
-    let away = dot(vertex.normal, to_eye(vertex.position)) < 0.0;
-    return clip(vertex.position) * vec4f(1.0, 1.0, select(1.0, 0.999996, away), 1.0);
+    let way = to_eye(vertex.position);
+    let away = dot(vertex.normal, way) < 0.0;
+    let lift = select(vec3f(), way * min(LIFT / length(way), 0.5), LIFTED);
+    return clip(vertex.position + lift) * vec4f(1.0, 1.0, select(1.0, 0.999996, away), 1.0);
 }
 
 fn shading_normal(point: Point) -> vec3f {

@@ -18,6 +18,7 @@ pub enum Stage {
     Simplify,
     Bake,
     Upload,
+    Pick,
     Frame,
     /// The frames of `render --orbit` other than the median one.
     Orbit,

@@ -32,6 +32,8 @@ impl<T: Send + 'static> Worker<T> {
                     .unwrap_or_else(|_| Err(anyhow!("an internal error stopped the work")));
                 let _ = finished.send((number, result));
                 wake();
+                // An idle window allocates nothing, so the allocator would never give this job's memory back.
+                mimalloc::collect(true);
             }
         });
         Self { jobs, results, asked: 0, answered: 0, wake: own_wake }

@@ -95,6 +95,8 @@ impl Render {
         // Lines and stripes grow with a large picture, as they do on a dense screen.
         let px_per_point = (self.size[0].min(self.size[1]) as f32 / 1000.0).max(1.0);
         let shot = Shot { camera, settings, divider: self.divider, size_px: self.size, px_per_point, grid: false };
+        // The allocator would keep what the normals needed, while the driver takes more beside it.
+        mimalloc::collect(true);
         let scenes = monitor.time(Stage::Upload, || {
             let materials = Arc::new(Materials::upload(&gpu, document.mesh()));
             report::warnings(&self.file, &materials.warnings);

@@ -114,6 +114,7 @@ fn split(surface: &Surface, weight: Weight, hard: Creases, vertices: &[u32], val
         splitter.fans
     };
     let blocks: Vec<Fans> = vertices.par_chunks(1024).map(fans_of_block).collect();
+    drop((rings, polygon_normals));
 
     let corners = surface.polygons.corners();
     let mut indices = parallel::tabulate(corners.len(), |corner| corners[corner]);

@@ -45,6 +45,14 @@ pub struct Finish {
     pub material: u32,
     /// Their backs lie inside material, and are no fault when they show.
     pub solid: bool,
+    /// They are faults in a coarser copy, which must not be buried under the faces round them.
+    pub lifted: bool,
+}
+
+impl Finish {
+    pub fn new(material: u32, solid: bool) -> Self {
+        Self { material, solid, lifted: false }
+    }
 }
 
 pub struct Draw {

@@ -16,8 +16,8 @@ const LIKE_UVS: f32 = 0.05;
 impl Prepared {
     pub(super) fn faces(&self, faces: Range<usize>) -> Batch {
         let (mesh, polygons, runs) = (&self.mesh, &self.mesh.polygons, self.runs(faces.clone()));
-        let mut filler = Filler::new(self, polygons.span(faces.clone()).len());
-        let mut corners = Vec::with_capacity(polygons.span(faces.clone()).len());
+        let corner_count = runs.iter().map(|(run, _)| polygons.span(run.clone()).len()).sum();
+        let (mut filler, mut corners) = (Filler::new(self, corner_count), Vec::with_capacity(corner_count));
         for face in runs.iter().flat_map(|(run, _)| run.clone()) {
             corners.extend(polygons.corners_of(face).map(|corner| filler.vertex(corner.vertex, corner)));
         }
@@ -59,14 +59,14 @@ impl Prepared {
         let mut runs = Vec::new();
         for (run, material) in self.mesh.face_materials.within(faces) {
             let Some(states) = &self.states else {
-                runs.push((run, Finish { material, solid: false }));
+                runs.push((run, Finish::new(material, false)));
                 continue;
             };
             let mut end = run.start;
             for same in states[run].chunk_by(PartialEq::eq) {
                 end += same.len();
                 if same[0] != FaceState::Hidden {
-                    runs.push((end - same.len()..end, Finish { material, solid: same[0] == FaceState::Solid }));
+                    runs.push((end - same.len()..end, Finish::new(material, same[0] == FaceState::Solid)));
                 }
             }
         }
@@ -87,9 +87,10 @@ impl Prepared {
         let polygons = &self.mesh.polygons;
         let finished = |triangle: &CoarseTriangle| {
             let face = polygons.face_of(triangle.own[0] as usize);
-            let solid = survey.bounds_material(face) || triangle.is_folded;
+            let (solid, lifted) =
+                (survey.bounds_material(face) || triangle.is_folded, survey.is_faulty(face) && !triangle.is_folded);
             let is_shown = self.state(face) != FaceState::Hidden;
-            is_shown.then(|| (Finish { material: self.mesh.face_materials.get(face), solid }, *triangle))
+            is_shown.then(|| (Finish { material: self.mesh.face_materials.get(face), solid, lifted }, *triangle))
         };
         let mut triangles: Vec<_> = triangles.iter().filter_map(finished).collect();
         triangles.sort_by_key(|&(finish, _)| finish);
@@ -144,7 +145,7 @@ impl Prepared {
         }
         let vectors =
             if batch.vertices.iter().any(|vertex| vertex.normal != Vec3::ZERO) { vertices.len() as u32 } else { 0 };
-        let draws = vec![Draw { indices: 0..vertices.len() as u32, finish: Finish { material: NONE, solid: false } }];
+        let draws = vec![Draw { indices: 0..vertices.len() as u32, finish: Finish::new(NONE, false) }];
         // A cloud is taken to sample a surface of about the model's size, which is about 1.
         batch.summary =
             Summary { primitive, draws, vector_counts: [0, vectors, 0, 0], typical_area: share, ..Summary::default() };

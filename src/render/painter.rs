@@ -154,5 +154,12 @@ fn surface_pass(plan: &Plan, primitive: Primitive, finish: Finish) -> Pass {
         (Cull::None, false) if plan.is_coarse && finish.solid && inside == Inside::Closed => Cull::Back,
         (wanted, _) => wanted,
     };
-    Pass::Surface { primitive, shading: look.shading, cull, detailed: scene.prepared.detailed, inside }
+    Pass::Surface {
+        primitive,
+        shading: look.shading,
+        cull,
+        detailed: scene.prepared.detailed,
+        inside,
+        lifted: finish.lifted,
+    }
 }

@@ -65,7 +65,7 @@ impl Layouts {
 /// What a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
-    Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool, inside: Inside },
+    Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool, inside: Inside, lifted: bool },
     Vectors(Vectors),
     Wire,
     Grid,
@@ -145,7 +145,7 @@ impl Pass {
                     ..Self::Grid.parts(layouts)
                 }
             }
-            Self::Surface { primitive, shading, cull, detailed, inside } => {
+            Self::Surface { primitive, shading, cull, detailed, inside, lifted } => {
                 let (entries, topology) = match primitive {
                     Primitive::Faces if detailed => {
                         (["detailed_vertex", "face_color"], PrimitiveTopology::TriangleList)
@@ -162,6 +162,7 @@ impl Pass {
                     constants: vec![
                         ("SHADING", f64::from(shading as u32)),
                         ("DETAILED", f64::from(detailed)),
+                        ("LIFTED", f64::from(lifted)),
                         ("INSIDE", f64::from(inside as u32)),
                     ],
                     topology,

@@ -15,6 +15,7 @@ pub struct Survey {
     pub diagnosis: Diagnosis,
     pub outline: Outline,
     marks: Vec<Marks>,
+    faults: Marks,
     levels: OnceLock<Vec<Level>>,
 }
 
@@ -47,12 +48,17 @@ impl Survey {
         for finding in &diagnosis.findings {
             finding.faces.iter().for_each(|&face| marks[face as usize].0 |= Marks::of([finding.kind]).0);
         }
-        let outline = Outline::new(mesh, surface, &marks, faults_in(&diagnosis));
-        Self { diagnosis, outline, marks, levels: OnceLock::new() }
+        let faults = Marks::of(diagnosis.findings.iter().map(|finding| finding.kind).filter(|&kind| is_fault(kind)));
+        let outline = Outline::new(mesh, surface, &marks, faults);
+        Self { diagnosis, outline, marks, faults, levels: OnceLock::new() }
     }
 
     pub fn marks(&self, face: usize) -> Marks {
         self.marks[face]
+    }
+
+    pub fn is_faulty(&self, face: usize) -> bool {
+        self.marks[face].among(self.faults).is_some()
     }
 
     /// Whether the back of this face lies inside material, where only a cut can show it.
@@ -65,15 +71,11 @@ impl Survey {
     /// Ever coarser copies of the surface that was surveyed. A small one has none.
     pub fn levels(&self, surface: &Surface) -> &[Level] {
         // A hole shows red as surely as an inverted face does.
-        let kept = Marks(faults_in(&self.diagnosis).0 | Marks::of([Kind::OpenEdges]).0);
+        let kept = Marks(self.faults.0 | Marks::of([Kind::OpenEdges]).0);
         self.levels.get_or_init(|| coarser::levels(surface, |face| self.marks[face].among(kept)))
     }
 
     pub fn has_levels(&self) -> bool {
         self.levels.get().is_some()
     }
-}
-
-fn faults_in(diagnosis: &Diagnosis) -> Marks {
-    Marks::of(diagnosis.findings.iter().map(|finding| finding.kind).filter(|&kind| is_fault(kind)))
 }

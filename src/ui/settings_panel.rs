@@ -18,8 +18,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
     segmented(ui, &mut controls.settings.cull, all_choices());
     vectors(ui, &mut controls.settings);
     if let Some(model) = shown.model {
-        inside_section::show(ui, controls, model);
         map_section::show(ui, controls, model, actions);
+        inside_section::show(ui, controls, model);
     }
     ui.add_space(8.0);
     ui.collapsing("More", |ui| {

@@ -201,3 +201,21 @@ fn fbx_is_read_and_repaired_into_another_format() {
     folder.run("check b.obj").exits(0);
     assert!((Shape::of(Document::open(folder.path("b.obj")).unwrap().mesh()).volume() - 5.0).abs() < 1e-6);
 }
+
+#[test]
+fn a_3mf_that_requires_an_unknown_extension_is_shown_but_not_edited() {
+    let mesh = r#"<mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>
+        <triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>"#;
+    for (namespace, is_known) in
+        [("http://schemas.microsoft.com/3dmanufacturing/production/2015/06", true), ("urn:new", false)]
+    {
+        let model = format!(
+            r#"<model xmlns:q="{namespace}" requiredextensions="q"><resources><object id="1">{mesh}</object></resources>
+            <build><item objectid="1"/></build></model>"#
+        );
+        let folder = Folder::new();
+        let document = folder.open("a.3mf", archive(&[("3D/3dmodel.model", model.as_bytes())]));
+        assert_eq!(document.warnings().is_empty(), is_known);
+        assert_eq!(document.reversed(&[0]).save(&folder.path("b.3mf")).is_ok(), is_known);
+    }
+}

@@ -256,3 +256,17 @@ fn noise_and_shared_walls_give_no_errors() {
         assert!(!diagnose(&mesh, &weld(&mesh, Weld::Auto), Default::default()).has_errors());
     }
 }
+
+#[test]
+fn a_volume_stands_where_its_per_axis_fields_put_it() {
+    // One bright sample, the middle one of three each way.
+    let middle = |fields: &str| {
+        let data: Vec<u8> = (0..27).map(|sample| if sample == 13 { 200 } else { 0 }).collect();
+        let header = format!("NRRD0004\ntype: uchar\nencoding: raw\n{fields}\n\n");
+        let mesh = crate::support::open("a.nrrd", [header.as_bytes(), &data].concat()).mesh().clone();
+        (mesh.bounds().center().as_dvec3() + mesh.origin).to_array().map(|value| (value * 1e3).round() / 1e3)
+    };
+    assert_eq!(middle("sizes: 1 3 3 3\nspacings: nan 2 3 4"), [2.0, 3.0, 4.0]);
+    assert_eq!(middle("sizes: 3 3 3\naxis mins: 0 0 10\naxis maxs: 6 12 11"), [3.0, 6.0, 10.5]);
+    assert_eq!(middle("sizes: 3 3 3\nspacings: 2 2 2\naxis mins: 0 0 0\ncenters: cell node cell"), [3.0, 2.0, 3.0]);
+}

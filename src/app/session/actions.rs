@@ -12,7 +12,7 @@ use crate::app::history::History;
 use crate::inspect::{Reach, Selection};
 use crate::mesh::Image;
 use crate::ui::{Action, Dialog, Purpose};
-use crate::{Document, Monitor, formats};
+use crate::{Document, Monitor, Stage, formats};
 
 impl Session {
     pub fn act(&mut self, action: Action) {
@@ -43,7 +43,9 @@ impl Session {
             Action::Click(place, click) => {
                 if let Some(document) = self.derived.built(&self.controls).map(|built| built.model.document.clone()) {
                     let sight = self.controls.sight();
-                    self.picker.start(move || Ok((click, sight.pick(&document, place))));
+                    self.picker.start(move || {
+                        Ok((click, document.monitor().time(Stage::Pick, || sight.pick(&document, place))))
+                    });
                 }
             }
             Action::Screenshot(path) => self.screenshot = Some(path),

@@ -46,6 +46,10 @@ pub enum Group {
     },
 }
 
+/// Extensions that a repair understands, or that hold nothing which depends on a triangle's winding.
+const KNOWN_EXTENSIONS: [&str; 6] =
+    ["/displacement/", "/material/", "/production/", "/beamlattice/", "/slice/", "/trianglesets/"];
+
 #[derive(Default)]
 pub struct Model {
     /// In metres.
@@ -54,6 +58,8 @@ pub struct Model {
     pub groups: HashMap<u32, Group>,
     pub build: Vec<Reference>,
     pub has_beams: bool,
+    /// The namespace of an extension that it requires, and that is not known here.
+    pub unknown_extension: Option<String>,
     open_group: u32,
     /// Whether `vertex` and `triangle` tags are now a mesh's. Extensions use the same names elsewhere.
     in_mesh: bool,
@@ -87,6 +93,10 @@ impl Model {
             ("item", _) => self.build.push(reference(tag)?),
             ("beamlattice", _) => self.has_beams = true,
             ("model", _) => {
+                let namespace = |prefix| tag.get(prefix).unwrap_or(prefix);
+                let mut required = tag.get("requiredextensions").unwrap_or_default().split_whitespace().map(namespace);
+                let is_known = |namespace: &str| KNOWN_EXTENSIONS.iter().any(|name| namespace.contains(name));
+                self.unknown_extension = required.find(|namespace| !is_known(namespace)).map(str::to_owned);
                 let unit = UNITS.iter().find(|unit| tag.get("unit").is_none_or(|name| name == unit.0));
                 self.unit = unit.ok_or_else(|| Fault::new(format!("the unit `{}` is unknown", tag.text("unit"))))?.1;
             }

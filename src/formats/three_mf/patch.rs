@@ -19,6 +19,11 @@ pub fn patch(out: &mut dyn Write, source: &Source, mesh: &Mesh, edit: &Edit) -> 
     let (mut edits, mut archive) = (edits_by_part(mesh, edit).into_iter().peekable(), Archive::open(&bytes)?);
     let (mut by_entry, mut first_object) = (HashMap::<usize, HashMap<usize, Edit>>::new(), 0);
     for (entry, model) in models(&mut Archive::open(&bytes)?)? {
+        if let Some(namespace) = &model.unknown_extension {
+            return Err(Fault::new(format!(
+                "it requires the extension {namespace}, without which it must not be edited"
+            )));
+        }
         while let Some((part, edit)) = edits.next_if(|(part, _)| *part < first_object + model.objects.len()) {
             by_entry.entry(entry).or_default().insert(part - first_object, edit);
         }

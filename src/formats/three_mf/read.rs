@@ -67,6 +67,9 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     if models.iter().any(|(_, model)| model.has_beams) {
         side_files.warn("its beam lattices are not shown");
     }
+    for namespace in models.iter().filter_map(|(_, model)| model.unknown_extension.as_ref()) {
+        side_files.warn(format!("the extension {namespace} is not supported, so the model may look incomplete"));
+    }
     let mut painter = Painter { archive: &mut archive, side_files, materials: Vec::new(), numbers: HashMap::new() };
     let first_faces = parallel::starts(objects().map(|(.., object)| object.corners.len() / 3));
     let part = |((entry, model, object), first): ((_, _, &super::model::Object), usize)| Part {

@@ -54,7 +54,7 @@ impl Header {
             .get(name)
             .unwrap_or_default()
             .split([' ', '\t', '(', ')', ','])
-            .filter(|word| !["", "none"].contains(word));
+            .filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("none"));
         words
             .map(|word| word.parse().map_err(|_| Fault::new(format!("`{word:.40}` in `{name}` is not a valid number"))))
             .collect()
@@ -62,16 +62,7 @@ impl Header {
 
     pub fn size(&self) -> Outcome<[usize; 3]> {
         let mut sizes: Vec<usize> = self.numbers("sizes")?;
-        // A fourth axis of one sample, as for a single channel or moment, changes nothing.
-        if sizes.len() == 4 && (sizes[0] == 1 || sizes[3] == 1) {
-            sizes.remove(
-                if sizes[3] == 1 && !self.get("space directions").is_some_and(|all| all.starts_with("none")) {
-                    3
-                } else {
-                    0
-                },
-            );
-        }
+        self.drop_spare_axis(&mut sizes)?;
         let axes = sizes.len();
         let size: [usize; 3] =
             sizes.try_into().map_err(|_| Fault::new(format!("`sizes` gives {axes} axes, and a volume has 3")))?;
@@ -82,22 +73,52 @@ impl Header {
         }
     }
 
+    /// A fourth axis of one sample, as for a single channel or moment, changes nothing.
+    fn drop_spare_axis<T>(&self, per_axis: &mut Vec<T>) -> Outcome<()> {
+        let leads = self.words("space directions").is_ok_and(|all| all.starts_with("none"));
+        match self.numbers::<usize>("sizes")?[..] {
+            _ if per_axis.len() != 4 => {}
+            [_, _, _, 1] if !leads => per_axis.truncate(3),
+            [1, _, _, _] => _ = per_axis.remove(0),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// NaN where the field gives no value.
+    fn per_axis(&self, name: &str) -> Outcome<DVec3> {
+        let mut given: Vec<f64> = self.numbers(name)?;
+        self.drop_spare_axis(&mut given)?;
+        Ok([0, 1, 2].map(|axis| given.get(axis).copied().unwrap_or(f64::NAN)).into())
+    }
+
+    /// The spacings and the first sample's place, from the fields that know nothing of orientation.
+    fn plain_grid(&self) -> Outcome<(DVec3, DVec3)> {
+        let centers = self.words("centers").or_else(|_| self.words("centerings")).unwrap_or_default();
+        let mut in_cells: Vec<f64> = centers.split(' ').map(|word| f64::from(word == "cell")).collect();
+        self.drop_spare_axis(&mut in_cells)?;
+        let in_cells = DVec3::from([0, 1, 2].map(|axis| in_cells.get(axis).copied().unwrap_or(0.0)));
+        let (low, high, steps) =
+            (self.per_axis("axis mins")?, self.per_axis("axis maxs")?, self.per_axis("sizes")? - 1.0 + in_cells);
+        let spacings = or(self.per_axis("spacings")?, or((high - low) / steps, DVec3::ONE));
+        Ok((spacings, or(low + spacings * in_cells / 2.0, DVec3::ZERO)))
+    }
+
     pub fn placement(&self) -> Outcome<DAffine3> {
-        let three = |name: &str, usual: f64| {
-            let given: Vec<f64> = self.numbers(name)?;
-            Outcome::Ok(DVec3::from(
-                [0, 1, 2].map(|axis| given.get(axis).copied().filter(|value| !value.is_nan()).unwrap_or(usual)),
-            ))
-        };
+        let (spacings, first) = self.plain_grid()?;
         let axes = match self.numbers::<f64>("space directions")? {
-            given if given.is_empty() => DMat3::from_diagonal(three("spacings", 1.0)?),
+            given if given.is_empty() => DMat3::from_diagonal(spacings),
             given if given.len() == 9 => DMat3::from_cols_slice(&given),
             _ => return Err(Fault::new("`space directions` must be three vectors of three numbers")),
         };
-        let origin = three(if self.get("space origin").is_some() { "space origin" } else { "axis mins" }, 0.0)?;
+        let origin = or(self.per_axis("space origin")?, first);
         match axes.determinant().is_normal() && axes.as_mat3().is_finite() && origin.is_finite() {
             true => Ok(DAffine3::from_mat3_translation(axes, origin)),
             false => Err(Fault::new("its axes do not span a finite space")),
         }
     }
+}
+
+fn or(given: DVec3, usual: DVec3) -> DVec3 {
+    DVec3::select(given.is_nan_mask(), usual, given)
 }
