@@ -18,6 +18,7 @@ const CLOSED = 0u;
 const CUT_SOLID = 2u;
 const SEE_THROUGH = 3u;
 override INSIDE: u32;
+override COARSE: bool;
 // Faults in a coarser copy move towards the eye by about one of its cells.
 override LIFTED: bool;
 const LIFT = 0.015;
@@ -145,7 +146,9 @@ fn face_color(point: Point, @builtin(front_facing) front: bool) -> @location(0) 
     } else if SHADING == TANGENTS {
         color = tangent_color(point.tangent, point.clipped.xy);
     }
-    color = select(back_face(point.clipped.xy, normal), color, meant_to_be_seen);
+    // A coarse triangle can tilt until its back shows, though the surface that it stands for does not.
+    let only_tilted = COARSE && !LIFTED && dot(frame.view_from_model * direction(point.normal), view_ray(point.clipped.xy)) > -0.2;
+    color = select(back_face(point.clipped.xy, normal), color, meant_to_be_seen || only_tilted);
     return vec4f(select(color, cut_face(point.clipped.xy), is_cut), 1.0);
 }
 

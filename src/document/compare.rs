@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::Document;
+use super::Document;
 use crate::normals::{Deviation, Method, NormalOptions};
 
 /// One method's error and time.

@@ -90,6 +90,8 @@ impl Source {
             Some((encoding, _)) if encoding != UTF_8 => {
                 let bytes = self.read(0..self.length)?;
                 let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned);
+                // Binary data must never be read from, or patched in, the transcoded bytes.
+                let text = text.filter(|text| !text.trim_end_matches('\0').bytes().any(|byte| byte < b'\t'));
                 let text = text.ok_or_else(|| Fault::new("it begins as UTF-16 text, but is cut short or damaged"))?;
                 Ok(Self {
                     transcoded_from: Some(encoding),

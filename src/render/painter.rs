@@ -161,5 +161,6 @@ fn surface_pass(plan: &Plan, primitive: Primitive, finish: Finish) -> Pass {
         detailed: scene.prepared.detailed,
         inside,
         lifted: finish.lifted,
+        coarse: plan.is_coarse,
     }
 }

@@ -65,11 +65,23 @@ impl Layouts {
 /// What a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
-    Surface { primitive: Primitive, shading: Shading, cull: Cull, detailed: bool, inside: Inside, lifted: bool },
+    Surface {
+        primitive: Primitive,
+        shading: Shading,
+        cull: Cull,
+        detailed: bool,
+        inside: Inside,
+        lifted: bool,
+        coarse: bool,
+    },
     Vectors(Vectors),
     Wire,
     Grid,
-    Strokes { primitive: Primitive, tone: Tone, through: bool },
+    Strokes {
+        primitive: Primitive,
+        tone: Tone,
+        through: bool,
+    },
 }
 
 /// How much of a model's inside shows. `surface.wgsl` has the same order.
@@ -145,7 +157,7 @@ impl Pass {
                     ..Self::Grid.parts(layouts)
                 }
             }
-            Self::Surface { primitive, shading, cull, detailed, inside, lifted } => {
+            Self::Surface { primitive, shading, cull, detailed, inside, lifted, coarse } => {
                 let (entries, topology) = match primitive {
                     Primitive::Faces if detailed => {
                         (["detailed_vertex", "face_color"], PrimitiveTopology::TriangleList)
@@ -162,6 +174,7 @@ impl Pass {
                     constants: vec![
                         ("SHADING", f64::from(shading as u32)),
                         ("DETAILED", f64::from(detailed)),
+                        ("COARSE", f64::from(coarse)),
                         ("LIFTED", f64::from(lifted)),
                         ("INSIDE", f64::from(inside as u32)),
                     ],

@@ -17,7 +17,7 @@ pub enum Role {
 
 pub struct Connectivity {
     pub roles: Vec<Role>,
-    /// Each copy and the face that it repeats.
+    /// Each copy of an ordinary face, and that face.
     pub copies: Vec<(u32, u32)>,
     /// The edges of the ordinary faces.
     pub edges: Edges,
@@ -38,6 +38,7 @@ impl Connectivity {
             return Self { roles, copies, edges };
         }
         drop(edges);
+        copies.retain(|&(_, original)| roles[original as usize] == Role::Ordinary);
         Self { edges: Edges::new(surface, |face| roles[face] == Role::Ordinary), roles, copies }
     }
 

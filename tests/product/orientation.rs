@@ -243,3 +243,13 @@ fn a_cavity_outlasts_overlap_and_heavy_damage() {
     assert_eq!(inverted(&cube(2.0).and(cube(1.0).inside_out()).reversing(&[0, 1, 2, 3])), [0, 1, 2, 3]);
     assert_restored(&onion(2, 1), &[0.6; 6]);
 }
+
+#[test]
+fn a_copy_of_a_two_sided_face_is_left_alone() {
+    // A square whose sides have different diagonals, a copy of its first triangle, and a fin.
+    let square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\nf 2 1 4\nf 2 4 3\nf 1 2 3\nf 1 2 5\n";
+    let diagnosis = open("a.obj", square).diagnose(Default::default());
+    assert_eq!(diagnosis.finding(Kind::DuplicateFaces).unwrap().faces, [4]);
+    assert!(diagnosis.finding(Kind::TwoSidedFaces).unwrap().faces.contains(&0));
+    assert!(!diagnosis.repair.reversed.contains(&4));
+}

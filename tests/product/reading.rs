@@ -247,3 +247,12 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn binary_data_behind_a_utf16_mark_is_refused_rather_than_misread() {
+    let mut bytes = crate::support::shapes::cube(1.0).triangulated().binary_stl();
+    bytes[..2].copy_from_slice(&[0xff, 0xfe]);
+    assert_eq!(open("a.stl", &bytes).mesh().polygons.len(), 12);
+    bytes.extend([0; 6]);
+    assert!(refusal("a.stl", bytes).contains("UTF-16"));
+}

@@ -36,6 +36,9 @@ fn facet_bytes(facets: Range<u64>) -> Range<u64> {
 
 /// The number of facets in a binary file, or `None` for text. Many binary files also begin with `solid`.
 fn binary_count(source: &Source) -> Outcome<Option<u64>> {
+    if source.transcoded_from.is_some() {
+        return Ok(None);
+    }
     let head = source.peek(0, 1024)?;
     let mut scanner = Scanner::new(&head, 0);
     let opens_as_text = !scanner.seek_word() || scanner.keyword(b"solid") || scanner.keyword(b"facet");
