@@ -5,7 +5,8 @@ use egui::{Align, Button, Color32, Frame, Layout, RichText, Sense, Shape, Stroke
 use super::controls::Chosen;
 use super::widgets::{heading, hint, key_cap, segmented};
 use super::{Action, Controls, Shown, theme};
-use crate::diagnose::{Diagnosis, Finding, Severity};
+use crate::diagnose::{Diagnosis, Finding, Kind, Severity};
+use crate::normal_map::{Convention, Conversion};
 use crate::orient::Nested;
 use crate::view::palette;
 use crate::wording::grouped;
@@ -61,7 +62,26 @@ fn findings(ui: &mut Ui, controls: &mut Controls, shown: &Shown, diagnosis: &Dia
                 hint(ui, finding.kind.explanation());
                 stepper(ui, controls, shown);
             }
+            if finding.kind == Kind::DirectxMapInGltf {
+                flip_button(ui, controls, shown, finding, actions);
+            }
         });
+    }
+}
+
+/// Fix leaves images alone, so the cure stands beside the finding.
+fn flip_button(ui: &mut Ui, controls: &mut Controls, shown: &Shown, finding: &Finding, actions: &mut Vec<Action>) {
+    let mut maps = shown.model.into_iter().flat_map(|model| &model.maps);
+    let wrong =
+        maps.position(|map| map.report.convention == Convention::DirectX && finding.images.contains(&map.image.name));
+    if let Some(map) = wrong
+        && ui
+            .button("Flip its green")
+            .on_hover_text("Show the map as glTF means it; Save then writes the new image")
+            .clicked()
+    {
+        controls.map = map;
+        actions.push(Action::ConvertMap(Conversion { flip_green: true, ..Conversion::default() }));
     }
 }
 

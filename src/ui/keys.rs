@@ -93,6 +93,8 @@ pub const MOUSE: [(&str, &str); 8] = [
 impl Binding {
     pub fn keys(&self, ui: &Ui) -> String {
         match self.modifiers.is_none() {
+            true if self.key == Key::ArrowLeft => "←".into(),
+            true if self.key == Key::ArrowRight => "→".into(),
             true => self.key.symbol_or_name().to_owned(),
             false => ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(self.modifiers, self.key)),
         }

@@ -1,6 +1,6 @@
 //! What each colour on the model means.
 
-use egui::{Color32, FontId, Rect, Stroke, Ui, vec2};
+use egui::{Align2, Color32, FontId, Rect, Stroke, Ui, vec2};
 
 use super::{Controls, Shown, theme, widgets};
 use crate::view::palette::{self, Rgb};
@@ -8,6 +8,7 @@ use crate::view::{Cull, Shading, Vectors};
 use crate::wording::significant;
 
 const ROW: f32 = 19.0;
+const AXES_WIDTH: f32 = 105.0;
 const PADDING: f32 = 8.0;
 
 pub fn show(ui: &Ui, viewport: Rect, controls: &Controls, shown: &Shown) {
@@ -17,7 +18,9 @@ pub fn show(ui: &Ui, viewport: Rect, controls: &Controls, shown: &Shown) {
     let rows: Vec<_> = entries(controls, shown).into_iter().map(layout).collect();
     let Some(widest) = rows.iter().map(|(_, text)| text.size().x).reduce(f32::max) else { return };
     let size = vec2(widest + ROW + 2.0 * PADDING, rows.len() as f32 * ROW + PADDING);
-    let frame = Rect::from_min_size(viewport.right_bottom() - size - vec2(10.0, 10.0), size);
+    // In a narrow viewport the bottom belongs to the axes.
+    let corner = if size.x + AXES_WIDTH > viewport.width() { Align2::RIGHT_TOP } else { Align2::RIGHT_BOTTOM };
+    let frame = corner.align_size_within_rect(size, viewport.shrink(10.0));
     painter.rect_filled(frame, 4.0, Color32::from_black_alpha(170));
     for (row, (color, text)) in rows.into_iter().enumerate() {
         let swatch = Rect::from_min_size(frame.min + vec2(PADDING, PADDING + row as f32 * ROW), vec2(12.0, 12.0));

@@ -90,7 +90,7 @@ pub fn slider(
     tooltip: &str,
 ) -> Response {
     let control = |ui: &mut Ui| {
-        ui.spacing_mut().slider_width = ui.available_width() - 58.0;
+        ui.spacing_mut().slider_width = ui.available_width() - 64.0;
         let decimals = if *range.end() <= 1.0 { 2 } else { usize::from(*range.end() <= 20.0 || *range.start() > 0.0) };
         let slider = Slider::new(value, range.clone()).clamping(egui::SliderClamping::Edits);
         ui.add(slider.logarithmic(*range.start() > 0.0).fixed_decimals(decimals).suffix(unit))
@@ -111,7 +111,7 @@ pub fn whole_slider<T: egui::emath::Numeric>(
     tooltip: &str,
 ) {
     let control = |ui: &mut Ui| {
-        ui.spacing_mut().slider_width = ui.available_width() - 58.0;
+        ui.spacing_mut().slider_width = ui.available_width() - 64.0;
         ui.add(
             Slider::new(value, range.clone())
                 .logarithmic(range.end().to_f64() > 64.0)
