@@ -106,11 +106,17 @@ impl Sieve {
     }
 
     pub fn sift(&self, batches: &[(&Geometry, &[Draw])]) -> Vec<Sifted> {
-        let touches: Vec<Vec<Touch>> = batches.par_iter().map(|(geometry, _)| self.touches(geometry)).collect();
+        // Taking the nearest batches first lets the depth test spare most of the work on the others.
+        let mut order: Vec<_> =
+            batches.iter().map(|(geometry, _)| self.project(geometry.positions[0]).z).zip(0..).collect();
+        order.sort_by(|a: &(f32, usize), b| b.0.total_cmp(&a.0));
+        let mut touches: Vec<_> =
+            order.into_iter().par_bridge().map(|(_, place)| (place, self.touches(batches[place].0))).collect();
+        touches.sort_by_key(|&(place, _)| place);
         batches
             .par_iter()
             .zip(touches)
-            .map(|(&(geometry, draws), touches)| self.survivors(geometry, draws, &touches))
+            .map(|(&(geometry, draws), (_, touches))| self.survivors(geometry, draws, &touches))
             .collect()
     }
 
@@ -138,6 +144,7 @@ impl Sieve {
     }
 
     /// The answer is final only when all triangles have been noted.
+    #[inline(always)]
     fn shows(&self, touch: &Touch) -> bool {
         touch.depth * DEPTH_SLACK >= f32::from_bits(self.depths[touch.sample as usize].load(Relaxed))
     }
@@ -164,21 +171,21 @@ impl Sieve {
             for (row, column) in
                 (top..after_bottom).flat_map(|row| (left..after_right).map(move |column| (row, column)))
             {
+                let sample = (row * self.size_px[0] + column) * self.offsets.len() as u32 + layer;
+                let (known, touch) = (&self.depths[sample as usize], Touch { triangle, sample, depth: high.z });
+                if !self.shows(&touch) {
+                    continue;
+                }
                 let (across, down) = (xs - (column as f32 + right), ys - (row as f32 + down));
                 let sides = across * rises - down * runs;
                 // How far each edge's test can be off when its ends move by the slack.
                 let reach = across.abs() + down.abs();
                 let doubt = (reach + reach.yzxy() + 4.0 * slack) * slack;
                 let (inside, outside) = (sides.cmpgt(doubt), sides.cmplt(-doubt));
-                if inside.any() && outside.any() {
-                    continue;
-                }
-                let sample = (row * self.size_px[0] + column) * self.offsets.len() as u32 + layer;
-                let known = &self.depths[sample as usize];
-                if high.z * DEPTH_SLACK >= f32::from_bits(known.load(Relaxed)) {
-                    touches.push(Touch { triangle, sample, depth: high.z });
+                if !(inside.any() & outside.any()) {
+                    touches.push(touch);
                     // Two threads may overwrite each other. Either depth is true, so that costs only speed.
-                    if self.opaque && (inside.all() || outside.all()) {
+                    if self.opaque && (inside.all() | outside.all()) {
                         known.store(known.load(Relaxed).max(low.z.max(0.0).to_bits()), Relaxed);
                     }
                 }

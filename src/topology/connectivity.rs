@@ -1,5 +1,7 @@
 //! The edges of a surface, with collapsed and repeated faces set aside.
 
+use rayon::prelude::*;
+
 use super::{Edges, Surface, edge_hash};
 use crate::parallel::{self, Classes};
 
@@ -25,7 +27,10 @@ pub struct Connectivity {
 
 impl Connectivity {
     pub fn new(surface: &Surface) -> Self {
-        let all_finite = surface.positions.iter().fold(true, |all, position| all & position.is_finite());
+        let all_finite = surface
+            .positions
+            .par_chunks(parallel::BLOCK)
+            .all(|block| bytemuck::cast_slice::<_, f32>(block).iter().fold(true, |all, value| all & value.is_finite()));
         let role = |face| {
             let vertices = surface.polygons.vertices(face);
             let finite = all_finite || vertices.iter().all(|&vertex| surface.positions[vertex as usize].is_finite());
@@ -68,7 +73,12 @@ fn mark_coincident(surface: &Surface, edges: &Edges, roles: &mut [Role], copies:
                 None => edges.cycle(half_edge).take(2).count() != 1,
             })
     };
-    let candidates = parallel::select(polygons.len(), may_coincide);
+    // Most faces have two different neighbours, which is far quicker to see.
+    let has_two_neighbours = |face: usize| {
+        let neighbour = |k: usize| edges.twin(3 * face + k).map(|twin| twin / 3);
+        polygons.all_triangles() && neighbour(0).zip(neighbour(1)).is_some_and(|(first, second)| first != second)
+    };
+    let candidates = parallel::select(polygons.len(), |face| !has_two_neighbours(face) && may_coincide(face));
     // The sum of the edges' hashes names an outline, and its signed form changes sign with the winding.
     let sums = |face: u32| {
         let (mut outline, mut signed) = (0u128, 0i128);

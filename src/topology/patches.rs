@@ -29,7 +29,7 @@ impl Patches {
         }
 
         let (mut of_face, mut disagrees) = (vec![NONE; one_sided.len()], vec![false; one_sided.len()]);
-        let (mut sizes, mut non_orientable) = (Vec::new(), Vec::new());
+        let (mut sizes, mut non_orientable) = (Vec::<usize>::new(), Vec::new());
         for face in (0..of_face.len()).filter(|&face| connectivity.roles[face] == Role::Ordinary) {
             // A parent has a lower number, and so is already done.
             let (parent, odd) = sets.parent(face);
@@ -39,13 +39,20 @@ impl Patches {
                 non_orientable.push(one_sided[face]);
             }
             (of_face[face], disagrees[face]) = (of_face[parent], disagrees[parent] ^ odd);
-            sizes[of_face[face] as usize] += 1;
+        }
+        for run in of_face.chunk_by(PartialEq::eq).filter(|run| run[0] != NONE) {
+            sizes[run[0] as usize] += run.len();
         }
         let starts = parallel::starts(sizes);
         let (mut members, mut filled) = (vec![0; starts[starts.len() - 1]], starts.clone());
-        for (face, &patch) in of_face.iter().enumerate().filter(|&(_, &patch)| patch != NONE) {
-            members[filled[patch as usize]] = face as u32;
-            filled[patch as usize] += 1;
+        // A patch's faces mostly come in long runs, and each run is written at once.
+        let mut first = 0;
+        for run in of_face.chunk_by(PartialEq::eq) {
+            if let Some(filled) = filled.get_mut(run[0] as usize) {
+                members[*filled..][..run.len()].iter_mut().zip(first..).for_each(|(member, face)| *member = face);
+                *filled += run.len();
+            }
+            first += run.len() as u32;
         }
         Self { of_face, disagrees, non_orientable, members, starts }
     }

@@ -135,20 +135,23 @@ impl RecentVertices {
     const SLOT_BITS: u32 = 12;
 
     fn new() -> Self {
-        Self { positions: Vec::with_capacity(1 << Self::SLOT_BITS), slots: vec![[0; 4]; 1 << Self::SLOT_BITS] }
+        Self { positions: Vec::with_capacity(PIECE as usize / 64), slots: vec![[0; 4]; 1 << Self::SLOT_BITS] }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, position: Vec3) -> u32 {
         let [x, y, z] = position.to_array().map(f32::to_bits);
         let hash = ((u64::from(x) << 32 | u64::from(y)) ^ u64::from(z).wrapping_mul(0x85eb_ca6b_27d4_eb2f))
             .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let slot = &mut self.slots[(hash >> (64 - Self::SLOT_BITS)) as usize];
         // The last field is the vertex's number plus one, so that zero marks an empty slot.
-        if slot[..3] != [x, y, z] || slot[3] == 0 {
-            self.positions.push(position);
-            *slot = [x, y, z, self.positions.len() as u32];
-        }
-        slot[3] - 1
+        let is_new = ((slot[0] ^ x) | (slot[1] ^ y) | (slot[2] ^ z) != 0) | (slot[3] == 0);
+        // Pushing always and taking it back is quicker than a branch that is mispredicted at every new vertex.
+        let count = self.positions.len();
+        self.positions.push(position);
+        self.positions.truncate(count + usize::from(is_new));
+        let number = std::hint::select_unpredictable(is_new, count as u32 + 1, slot[3]);
+        *slot = [x, y, z, number];
+        number - 1
     }
 }
