@@ -38,7 +38,10 @@ pub fn patch(out: &mut dyn Write, source: &Source, mesh: &Mesh, edit: &Edit) -> 
             continue;
         };
         let (text, options) = (archive.text(entry)?, archive.zip.by_index_raw(entry).map_err(Fault::new)?.options());
-        let splices = reversals(&text, edits)?;
+        // The usual level takes several times as long.
+        let is_deflated =
+            archive.zip.by_index_raw(entry).map_err(Fault::new)?.compression() == zip::CompressionMethod::Deflated;
+        let (splices, options) = (reversals(&text, edits)?, options.compression_level(is_deflated.then_some(2)));
         writer.start_file(archive.name(entry), options).map_err(Fault::new)?;
         write_spliced(&mut writer, &Source::from_bytes(text.into_bytes()), &[splices])?;
     }
