@@ -64,6 +64,11 @@ impl fmt::Display for Fault {
     }
 }
 
+/// A file's name without its folder, safe to print.
+pub(crate) fn printable_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
 /// Escapes the characters with which text from a file could steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

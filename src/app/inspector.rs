@@ -51,11 +51,11 @@ impl Inspector {
             }),
             None => self.reports.clear(),
         }
-        let (document, device) = (built.model.document.clone(), gpu.clone());
+        let (document, device, orient) = (built.model.document.clone(), gpu.clone(), controls.orient);
         match controls.selection.clone() {
             Some(selection) => {
                 self.selections.want((Same(document.clone()), selection), move |(Same(document), selection)| {
-                    let faces = selection.faces(document);
+                    let faces = selection.faces(document, orient);
                     let is_outlined = faces.len() == 1 && matches!(selection, Selection::Picked(..));
                     let highlight = (!is_outlined)
                         .then(|| Arc::new(Highlight::new(&device, Tone::Selected, document.surface(), &faces, &[])));

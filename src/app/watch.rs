@@ -42,10 +42,6 @@ fn lock(activity: &Mutex<Activity>) -> MutexGuard<'_, Activity> {
     activity.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn stamp(file: &Path) -> Option<Stamp> {
-    file.metadata().ok().map(Stamp::from)
-}
-
 impl Watch {
     pub fn new(wake: Wake) -> Self {
         let activity = Arc::<Mutex<Activity>>::default();
@@ -72,7 +68,7 @@ impl Watch {
                 let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
             }
         }
-        self.stamps.insert(file.to_owned(), stamp(file));
+        self.stamps.insert(file.to_owned(), Stamp::of(file));
     }
 
     pub fn remove(&mut self, file: &Path) {
@@ -89,7 +85,7 @@ impl Watch {
         }
         let mut change = Change::None;
         for (file, known) in &mut self.stamps {
-            let now = stamp(file);
+            let now = Stamp::of(file);
             if now != *known {
                 (*known, change) = (now, Change::Done);
             }

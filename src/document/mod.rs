@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnose::{self, Diagnosis};
-use crate::error::{Result, printable};
+use crate::error::{Result, printable_name};
 use crate::formats::Format;
 use crate::mesh::{Edit, Mesh, Shared};
 use crate::monitor::{Monitor, Stage};
@@ -124,7 +124,7 @@ impl Document {
     /// The file's name without its folder, safe to print.
     #[doc(hidden)]
     pub fn name(&self) -> String {
-        printable(&self.path().file_name().unwrap_or_default().to_string_lossy())
+        printable_name(self.path())
     }
 
     /// The mesh file's format; `None` for a model that was made and not read.

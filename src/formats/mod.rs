@@ -99,7 +99,7 @@ impl MeshFile {
     /// Fails if the file on disk, or one that holds its geometry, is no longer the one that was read.
     fn check_unchanged(&self) -> Outcome<()> {
         let mut all = self.side_stamps.iter().map(|(path, stamp)| (path, stamp)).chain([(&self.path, &self.stamp)]);
-        match all.find(|(path, stamp)| std::fs::metadata(path).map(Stamp::from).ok().as_ref() != Some(stamp)) {
+        match all.find(|(path, stamp)| Stamp::of(path).as_ref() != Some(stamp)) {
             Some((path, _)) => Err(Fault::new(format!("{} has changed on disk since it was read", path.display()))),
             None => Ok(()),
         }

@@ -39,6 +39,10 @@ impl SideFiles {
         }
     }
 
+    pub fn warn_of_extension(&mut self, name: &str) {
+        self.warn(format!("the extension {name} is not supported, so the model may look incomplete"));
+    }
+
     /// The regular file that `name` means, from the folder of the file `referrer` or else the model's.
     ///
     /// Names often come from another system or machine, so backslashes, letter case and a path

@@ -29,6 +29,13 @@ pub struct Stamp {
     identity: (u64, i64, i64),
 }
 
+impl Stamp {
+    /// `None` for a file that is not there.
+    pub fn of(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(Self::from)
+    }
+}
+
 impl From<Metadata> for Stamp {
     fn from(metadata: Metadata) -> Self {
         #[cfg(unix)]

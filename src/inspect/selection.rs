@@ -7,7 +7,7 @@ use crate::disjoint_sets::DisjointSets;
 use crate::mesh::Triangulator;
 use crate::rays::Rays;
 use crate::topology::{Edges, Surface};
-use crate::{Document, parallel};
+use crate::{Document, OrientOptions, parallel};
 
 /// How far a selection spreads from the faces that were clicked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -32,8 +32,8 @@ pub enum Selection {
 }
 
 impl Selection {
-    /// The faces, in order.
-    pub fn faces(&self, document: &Document) -> Vec<u32> {
+    /// The faces, in order. `orient` names the survey that is already made.
+    pub fn faces(&self, document: &Document, orient: OrientOptions) -> Vec<u32> {
         match self {
             Self::Seen { sight, only_backs } => seen(document, sight, *only_backs),
             Self::Picked(picks, reach) => {
@@ -46,7 +46,7 @@ impl Selection {
                     Reach::Face => return faces,
                     Reach::Patch => patches(surface),
                     Reach::Shell => {
-                        let outline = &document.survey(Default::default()).outline;
+                        let outline = &document.survey(orient).outline;
                         parallel::tabulate(surface.polygons.len(), |face| outline.shell_of(face).body)
                     }
                 };

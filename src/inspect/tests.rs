@@ -108,9 +108,12 @@ fn a_face_beyond_a_hard_edge_has_no_weight() {
 #[test]
 fn selections_reach_a_face_a_patch_a_shell_or_what_is_seen() {
     let document = open(&(cube("a", 1.0, DVec3::ZERO, &[1, 2]) + &cube("b", 0.5, DVec3::ZERO, &[])));
-    let from = |reach| Selection::Picked(vec![Pick { face: 1, vertex: None }], reach).faces(&document);
+    let from =
+        |reach| Selection::Picked(vec![Pick { face: 1, vertex: None }], reach).faces(&document, Default::default());
     assert_eq!([Reach::Face, Reach::Patch, Reach::Shell].map(from), [vec![1], vec![1, 2], vec![0, 1, 2, 3, 4, 5]]);
-    let seen = |only_backs| Selection::Seen { sight: sight(&document, Side::Iso, false), only_backs }.faces(&document);
+    let seen = |only_backs| {
+        Selection::Seen { sight: sight(&document, Side::Iso, false), only_backs }.faces(&document, Default::default())
+    };
     assert_eq!([false, true].map(seen), [vec![1, 3, 5], vec![1]]);
 }
 

@@ -7,7 +7,7 @@ use egui::{Button, RichText, ScrollArea, Ui};
 use super::widgets::heading;
 use super::{Action, theme};
 use crate::diagnose::Diagnosis;
-use crate::error::printable;
+use crate::error::{printable, printable_name};
 use crate::view::palette;
 use crate::wording::grouped;
 
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, files: Files, actions: &mut Vec<Action>) {
                     Verdict::Faulty => ("faulty", theme::color(palette::BACK_FACE)),
                     Verdict::Unreadable => ("unreadable", theme::warning(ui)),
                 };
-                let name = RichText::new(printable(&path.file_name().unwrap_or_default().to_string_lossy())).size(12.0);
+                let name = RichText::new(printable_name(path)).size(12.0);
                 let button = Button::new(name).right_text(RichText::new(word).size(11.0).color(color)).truncate();
                 let fill =
                     if place == files.present { ui.visuals().extreme_bg_color } else { egui::Color32::TRANSPARENT };

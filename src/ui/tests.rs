@@ -51,7 +51,11 @@ fn panels(sample: &str) -> Harness<'static, State> {
             .and_then(|pick| crate::inspect::Report::new(document, pick, options, &document.normals(options)));
         let shown = Shown {
             report: report.as_ref(),
-            selected: state.controls.selection.as_ref().map(|selection| selection.faces(document).len()),
+            selected: state
+                .controls
+                .selection
+                .as_ref()
+                .map(|selection| selection.faces(document, state.controls.orient).len()),
             model: Some(&state.model),
             survey: Some(&state.survey),
             spots,

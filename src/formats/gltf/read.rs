@@ -53,7 +53,7 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     for name in
         package.json["extensionsRequired"].items().iter().filter_map(Value::as_str).filter(|name| !harmless(name))
     {
-        side_files.warn(format!("the extension {name} is not supported, so the model may look incomplete"));
+        side_files.warn_of_extension(name);
     }
     let materials = Arc::new(materials::read(&package, side_files));
     Ok(Mesh { materials, follows_gltf: true, unit: Some(1.0), ..assembly::assemble(&parts, &placements, origin) })

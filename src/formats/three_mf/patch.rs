@@ -37,11 +37,12 @@ pub fn patch(out: &mut dyn Write, source: &Source, mesh: &Mesh, edit: &Edit) -> 
             archive.zip.by_index_raw(entry).and_then(|file| writer.raw_copy_file(file)).map_err(Fault::new)?;
             continue;
         };
-        let (text, options) = (archive.text(entry)?, archive.zip.by_index_raw(entry).map_err(Fault::new)?.options());
+        let (text, old) = (archive.text(entry)?, archive.zip.by_index_raw(entry).map_err(Fault::new)?);
         // The usual level takes several times as long.
-        let is_deflated =
-            archive.zip.by_index_raw(entry).map_err(Fault::new)?.compression() == zip::CompressionMethod::Deflated;
-        let (splices, options) = (reversals(&text, edits)?, options.compression_level(is_deflated.then_some(2)));
+        let options =
+            old.options().compression_level((old.compression() == zip::CompressionMethod::Deflated).then_some(2));
+        drop(old);
+        let splices = reversals(&text, edits)?;
         writer.start_file(archive.name(entry), options).map_err(Fault::new)?;
         write_spliced(&mut writer, &Source::from_bytes(text.into_bytes()), &[splices])?;
     }

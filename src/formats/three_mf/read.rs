@@ -68,7 +68,7 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
         side_files.warn("its beam lattices are not shown");
     }
     for namespace in models.iter().filter_map(|(_, model)| model.unknown_extension.as_ref()) {
-        side_files.warn(format!("the extension {namespace} is not supported, so the model may look incomplete"));
+        side_files.warn_of_extension(namespace);
     }
     let mut painter = Painter { archive: &mut archive, side_files, materials: Vec::new(), numbers: HashMap::new() };
     let first_faces = parallel::starts(objects().map(|(.., object)| object.corners.len() / 3));
