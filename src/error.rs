@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// A file that could not be read or written, with the place and the cause.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{}: {}", printable(&file.to_string_lossy()), fault)]
+#[error("{}: {}", printable_path(file), fault)]
 pub struct Error {
     file: PathBuf,
     fault: Fault,
@@ -62,6 +62,11 @@ impl fmt::Display for Fault {
         }
         f.write_str(&printable(&self.cause))
     }
+}
+
+/// A path, safe to print.
+pub(crate) fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// A file's name without its folder, safe to print.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::formats::{SideFiles, write_atomically};
+use crate::formats::{read_text, write_atomically};
 use crate::view::Preferences;
 
 /// Raise this when a field changes its meaning, and migrate the older files in [`Config::at`].
@@ -24,8 +24,7 @@ impl Config {
 
     /// A file that is missing or damaged gives the defaults.
     fn at(path: Option<PathBuf>) -> Self {
-        let read =
-            |path: &PathBuf| serde_json::from_str(&encoding_rs::UTF_8.decode(&SideFiles::read(path).ok()?).0).ok();
+        let read = |path: &PathBuf| serde_json::from_str(&read_text(path).ok()?).ok();
         let json: Value = path.as_ref().and_then(read).unwrap_or_default();
         let is_later = json["version"].as_u64().is_some_and(|version| version > VERSION);
         Self { path: path.filter(|_| !is_later), stored: serde_json::from_value(json).unwrap_or_default() }

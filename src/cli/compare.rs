@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Status, report};
+use crate::error::printable_path;
 use crate::normals::{Method, NormalOptions};
 use crate::options::name_of;
 use crate::{Monitor, OpenOptions};
@@ -41,7 +42,7 @@ impl Compare {
         }
         report::line(format_args!(
             "{}: degrees from the `{}` normals",
-            report::shown(&self.file),
+            printable_path(&self.file),
             name_of(&reference)
         ))?;
         report::line(format_args!("  {:14}{:>9}{:>9}{:>9}{:>11}", "method", "mean", "95%", "largest", "time"))?;

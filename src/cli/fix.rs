@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::{Status, report};
 use crate::diagnose::{Kind, Severity};
+use crate::error::printable_path;
 use crate::normals::NormalOptions;
 use crate::orient::OrientOptions;
 use crate::{Monitor, OpenOptions};
@@ -33,7 +34,7 @@ pub struct Fix {
 
 impl Fix {
     pub fn run(self, monitor: &Arc<Monitor>) -> Result<Status> {
-        let (document, name) = (report::open(&self.file, self.open, monitor)?, report::shown(&self.file));
+        let (document, name) = (report::open(&self.file, self.open, monitor)?, printable_path(&self.file));
         let target = self.output.as_ref().unwrap_or(&self.file);
         ensure!(
             self.in_place == document.is_at(target),
@@ -54,8 +55,8 @@ impl Fix {
         let outcome = match (self.in_place, repaired.edit().is_empty()) {
             (true, true) => "left as it is".to_owned(),
             (true, false) => "saved in place".to_owned(),
-            (false, true) => format!("copied to {}", report::shown(target)),
-            (false, false) => format!("saved as {}", report::shown(target)),
+            (false, true) => format!("copied to {}", printable_path(target)),
+            (false, false) => format!("saved as {}", printable_path(target)),
         };
         report::line(format_args!("{name}: {}; {outcome}", repaired.changes()))?;
         let remains = |kind: Kind| !kind.is_repaired() && kind.severity() != Severity::Note;

@@ -9,6 +9,7 @@ use clap::{ArgAction, Args, FromArgMatches};
 use glam::DVec2;
 
 use super::{PictureOptions, Status, report};
+use crate::error::printable_path;
 use crate::options::{number_in, on_or_off};
 use crate::render::{Gpu, Highlight, Materials, Pane, Prepared, Recipe, Renderer, Scene, Shot};
 use crate::view::{Camera, Detail, Look};
@@ -71,7 +72,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 impl Render {
     pub fn run(self, monitor: &Arc<Monitor>) -> Result<Status> {
         let is_png = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-        ensure!(is_png, "{}: the picture's name must end in .png", report::shown(&self.output));
+        ensure!(is_png, "{}: the picture's name must end in .png", printable_path(&self.output));
         let sides: Vec<Side> =
             [Some(self.side), self.split.as_deref().map(|words| self.side.changed(words)).transpose()?]
                 .into_iter()
@@ -140,7 +141,7 @@ impl Render {
         ensure!(
             !document.is_at(&self.output),
             "{}: the output is the input itself; choose another name",
-            report::shown(&self.file)
+            printable_path(&self.file)
         );
         let repaired =
             sides.iter().any(|side| side.repaired).then(|| Arc::new(document.repaired(&document.diagnose(*orient))));

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::diagnose::Finding;
-use crate::error::printable;
+use crate::error::printable_path;
 use crate::normals::Method;
 use crate::{Document, Monitor, OpenOptions};
 
@@ -19,7 +19,7 @@ const FACES_IN_TEXT: usize = 6;
 
 /// A file's verdict, with a line for each finding under it.
 pub fn findings_as_text(path: &Path, verdict: &str, findings: &[Finding]) -> String {
-    findings.iter().fold(format!("{}: {verdict}", shown(path)), |text, one| text + "\n" + &finding(one))
+    findings.iter().fold(format!("{}: {verdict}", printable_path(path)), |text, one| text + "\n" + &finding(one))
 }
 
 /// Prints a result.
@@ -40,15 +40,11 @@ pub fn error(error: &impl Display) {
 }
 
 pub fn warnings(path: &Path, warnings: &[String]) {
-    warnings.iter().for_each(|warning| aside(format_args!("warning: {}: {warning}", shown(path))));
+    warnings.iter().for_each(|warning| aside(format_args!("warning: {}: {warning}", printable_path(path))));
 }
 
 pub fn notes(notes: &[String]) {
     notes.iter().for_each(|note| aside(format_args!("note: {note}")));
-}
-
-pub fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
 }
 
 /// Opens a model and prints its warnings.
@@ -61,7 +57,7 @@ pub fn open(path: &Path, options: OpenOptions, monitor: &Arc<Monitor>) -> Result
 /// Refuses a method whose normals the model does not have, rather than quietly using others.
 pub fn check_method(document: &Document, method: Method) -> Result<()> {
     let lack = if method == Method::File { "it stores no normals" } else { "only built-in shapes have true normals" };
-    ensure!(method.suits(document.mesh()), "{}: {lack}; choose another method", shown(document.path()));
+    ensure!(method.suits(document.mesh()), "{}: {lack}; choose another method", printable_path(document.path()));
     Ok(())
 }
 

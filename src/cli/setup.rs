@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Subcommand};
 
 use super::{Cli, Status, report};
+use crate::error::printable_path;
 use crate::formats::write_atomically;
 
 const ENTRY: &str = include_str!("../../assets/normalscope.desktop");
@@ -34,7 +35,7 @@ impl Setup {
                 let write = || {
                     std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
                 };
-                write().with_context(|| format!("{}: cannot be written", report::shown(&folder)))?;
+                write().with_context(|| format!("{}: cannot be written", printable_path(&folder)))?;
             }
             Self::Desktop => join_desktop()?,
         }
@@ -55,9 +56,9 @@ fn join_desktop() -> Result<()> {
         ("mime/packages/normalscope.xml", TYPES),
     ];
     for (path, content) in files.map(|(name, content)| (data.join(name), content)) {
-        path.parent().map(std::fs::create_dir_all).transpose().with_context(|| report::shown(&path))?;
+        path.parent().map(std::fs::create_dir_all).transpose().with_context(|| printable_path(&path))?;
         write_atomically(&path, |out| Ok(out.write_all(content.as_bytes())?))?;
-        report::line(format_args!("wrote {}", report::shown(&path)))?;
+        report::line(format_args!("wrote {}", printable_path(&path)))?;
     }
     for (tool, folder) in [("update-mime-database", "mime"), ("update-desktop-database", "applications")] {
         let ran = std::process::Command::new(tool).arg(data.join(folder)).output();

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnose::{self, Diagnosis};
-use crate::error::{Result, printable_name};
+use crate::error::Result;
 use crate::formats::Format;
 use crate::mesh::{Edit, Mesh, Shared};
 use crate::monitor::{Monitor, Stage};
@@ -119,12 +119,6 @@ impl Document {
     #[doc(hidden)]
     pub fn same_origin(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.state.origin, &other.state.origin)
-    }
-
-    /// The file's name without its folder, safe to print.
-    #[doc(hidden)]
-    pub fn name(&self) -> String {
-        printable_name(self.path())
     }
 
     /// The mesh file's format; `None` for a model that was made and not read.

@@ -91,17 +91,6 @@ pub struct Part {
     pub first_file_face: u32,
 }
 
-/// A part's mesh from positions in double precision, with an origin of its own if it needs one.
-pub fn local_mesh(positions: &[DVec3], polygons: Polygons) -> Mesh {
-    let offsets =
-        |origin: DVec3| positions.iter().map(|&position| (position - origin).as_vec3()).collect::<Vec<Vec3>>();
-    let plain = offsets(DVec3::ZERO);
-    match super::far_origin(&plain) {
-        Some(origin) => Mesh { origin, ..Mesh::new(offsets(origin), polygons) },
-        None => Mesh::new(plain, polygons),
-    }
-}
-
 /// The placed parts as one mesh, measured from `origin`. Their material numbers must be the scene's.
 pub fn assemble(parts: &[Part], placements: &[Placement], origin: DVec3) -> Mesh {
     let placed: Vec<Mesh> = placements

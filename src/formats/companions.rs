@@ -3,10 +3,10 @@
 //! They never replace an existing file, which may belong to the input. If the model itself then
 //! cannot be written, they are removed again.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::output::write_atomically;
-use crate::error::{Fault, Outcome, printable};
+use crate::error::{Fault, Outcome, printable_path};
 
 pub struct Companions {
     model: PathBuf,
@@ -82,7 +82,7 @@ impl Companions {
             let bytes = std::fs::read(file)?;
             match name_within(file, original).filter(|name| self.is_free_for(name, &bytes)) {
                 Some(name) => _ = self.add(&name, &bytes)?,
-                None => left.push(printable(&file.to_string_lossy())),
+                None => left.push(printable_path(file)),
             }
         }
         Ok((!left.is_empty())
@@ -91,15 +91,14 @@ impl Companions {
 
     /// The way from the model's folder to a file, with forward slashes.
     pub fn path_to(&self, file: &Path) -> Outcome<String> {
-        let (from, to) = (folder_of(&self.model)?, file.canonicalize()?);
-        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-        let steps = from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared));
-        Ok(steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
+        let file = file.canonicalize()?;
+        let way = pathdiff::diff_paths(&file, folder_of(&self.model)?).unwrap_or(file);
+        Ok(way.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/"))
     }
 
     /// Keeps the files, and says which they are.
     pub fn keep(mut self) -> Option<String> {
-        let names: Vec<String> = self.created.drain(..).map(|path| printable(&path.to_string_lossy())).collect();
+        let names: Vec<String> = self.created.drain(..).map(|path| printable_path(&path)).collect();
         (!names.is_empty()).then(|| format!("also wrote {}", names.join(", ")))
     }
 }

@@ -3,17 +3,15 @@
 use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
-use rayon::prelude::*;
 
 use super::companions::Companions;
+use super::losses::losses;
 use super::output::write_atomically;
 use super::vertex_normals::new_or_old;
 use super::{Format, gltf, obj, off, ply, stl, three_mf};
 use crate::error::{Fault, Result};
-use crate::mesh::{
-    Attribute, Color, Corner, Mesh, Polygons, SplitVertices, Triangulator, UNCOLORED, color, vector_key,
-};
-use crate::parallel;
+use crate::mesh::{Attribute, Color, Corner, Mesh, Polygons, SplitVertices, UNCOLORED, color, triangles, vector_key};
+
 use crate::topology::Surface;
 
 /// Writes `mesh` with these normals, in the format that the path's extension names.
@@ -44,49 +42,6 @@ pub fn write(path: &Path, mesh: &Mesh, surface: &Surface, normals: &Attribute<Ve
         _ => gltf::write(out, &export),
     })?;
     Ok(losses(mesh, format).into_iter().chain(companions.keep()).collect())
-}
-
-fn losses(mesh: &Mesh, format: Format) -> Vec<String> {
-    use Format::{Glb, Obj, Off, Ply, Stl, ThreeMf};
-    let any_material = |test: fn(&crate::mesh::Material) -> bool| mesh.materials.iter().any(test);
-    let repeats = mesh.instances_by_part().iter().any(|copies| copies.len() > 1);
-    let features: [(&str, bool, &[Format]); 13] = [
-        ("vertex normals", true, &[Obj, Ply, Off, Glb]),
-        (
-            "polygons (they are cut into triangles)",
-            !mesh.polygons.all_triangles(),
-            if off::keeps_polygons(mesh) { &[Obj, Off] } else { &[Obj] },
-        ),
-        (
-            "UVs",
-            mesh.uvs.is_some() && !(format == ThreeMf && any_material(|m| m.texture.is_some())),
-            &[Obj, Ply, Off, Glb],
-        ),
-        ("a second set of UVs", mesh.normal_map_uvs.is_some(), &[Glb]),
-        ("colours", mesh.colors.is_some(), &[Obj, Ply, Off, Glb, ThreeMf]),
-        ("materials", !mesh.materials.is_empty() && format == Stl, &[]),
-        (
-            "materials (their colours are given to the vertices)",
-            !mesh.materials.is_empty() && format != Stl,
-            &[Obj, Glb, ThreeMf],
-        ),
-        ("textures", any_material(|material| material.texture.is_some()), &[Obj, Glb, ThreeMf]),
-        ("normal maps", any_material(|material| material.normal_map.is_some()), &[Obj, Glb]),
-        ("double-sided materials", any_material(|material| material.double_sided), &[Glb]),
-        ("lines", !mesh.lines.is_empty(), &[Obj, Ply, Glb]),
-        ("points", !mesh.points.is_empty() && !mesh.polygons.is_empty(), &[Obj, Glb]),
-        ("the unit of length", mesh.unit.is_some() && !(format == Glb && mesh.unit == Some(1.0)), &[ThreeMf]),
-    ];
-    let lost: Vec<&str> = features
-        .iter()
-        .filter(|(_, present, held_by)| *present && !held_by.contains(&format))
-        .map(|feature| feature.0)
-        .collect();
-    let notes = [
-        (!lost.is_empty()).then(|| format!("{format} is written without {}", lost.join(", "))),
-        repeats.then(|| "instanced parts are written once for each place where they stand".to_owned()),
-    ];
-    notes.into_iter().flatten().collect()
 }
 
 /// A mesh on its way out. `polygons` has the mesh's faces and corners, on welded vertices where that suits.
@@ -150,17 +105,7 @@ impl Export<'_> {
 
     /// All the faces cut into triangles, as the numbers of their corners.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
-        let cut_block = |faces: std::ops::Range<usize>| {
-            let (mut triangulator, mut triangles) = (Triangulator::default(), Vec::with_capacity(faces.len()));
-            for face in faces {
-                let start = self.polygons.start(face);
-                triangulator.cut(self.positions, self.polygons.vertices(face), |corners| {
-                    triangles.push(corners.map(|k| (start + k) as u32))
-                });
-            }
-            triangles
-        };
-        parallel::concat(&parallel::blocks(self.polygons.len()).map(cut_block).collect::<Vec<_>>(), |block| block)
+        triangles(self.positions, self.polygons)
     }
 
     /// Whether single precision would lose the model's detail.
@@ -178,28 +123,5 @@ impl Export<'_> {
                 if let Some(precise) = precise { buffer.format(precise[axis]) } else { buffer.format(offset[axis]) },
             );
         }
-    }
-}
-
-/// Text that is being put together. Each number gets a space before it.
-pub trait Words {
-    fn word(&mut self, word: &str);
-
-    fn reals(&mut self, values: impl IntoIterator<Item = f32>) {
-        values.into_iter().for_each(|value| self.word(zmij::Buffer::new().format(value)));
-    }
-
-    fn integers(&mut self, values: impl IntoIterator<Item = u32>) {
-        values.into_iter().for_each(|value| self.word(itoa::Buffer::new().format(value)));
-    }
-}
-
-impl Words for Vec<u8> {
-    #[inline]
-    fn word(&mut self, word: &str) {
-        if self.last().is_some_and(|&last| last != b'\n') {
-            self.push(b' ');
-        }
-        self.extend_from_slice(word.as_bytes());
     }
 }

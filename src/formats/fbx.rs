@@ -7,6 +7,7 @@ use glam::{Affine2, DAffine3, DVec3, Vec2, Vec3};
 use ufbx::{AllocatorOpts, CoordinateAxis, IndexErrorHandling, LoadOpts, WrapMode};
 
 use super::assembly::{self, Node, Part};
+use super::origin::local_mesh;
 use super::{SideFiles, Source, piece};
 use crate::error::{Fault, Outcome};
 use crate::mesh::{Attribute, Image, Material, Mesh, NONE, Polygons, Texture, Up, Wrap};
@@ -77,7 +78,7 @@ fn part(own: &ufbx::Mesh) -> Mesh {
         own.faces.iter().flat_map(of_face).copied().collect()
     };
     let polygons = Polygons::with_sizes(by_corner(&own.vertex_indices), own.faces.iter().map(|face| face.num_indices));
-    let mut mesh = assembly::local_mesh(&own.vertices.iter().map(vector).collect::<Vec<_>>(), polygons);
+    let mut mesh = local_mesh(&own.vertices.iter().map(vector).collect::<Vec<_>>(), polygons);
     let (normals, uvs, colors) = (&own.vertex_normal, &own.vertex_uv, &own.vertex_color);
     mesh.normals = normals.exists.then(|| {
         Attribute::indexed(normals.values.iter().map(|n| vector(n).as_vec3()).collect(), by_corner(&normals.indices))

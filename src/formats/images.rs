@@ -7,7 +7,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageFormat};
 
-use super::{SideFiles, write_atomically};
+use super::{read_bytes, write_atomically};
 use crate::error::{Fault, Result};
 use crate::mesh::Image;
 
@@ -23,7 +23,7 @@ pub fn is_image(path: &Path) -> bool {
 pub fn read_image(path: &Path) -> Result<Image> {
     let image = Image::new(
         path.file_name().unwrap_or_default().to_string_lossy(),
-        SideFiles::read(path).map_err(|fault| fault.in_file(path))?,
+        read_bytes(path).map_err(|fault| fault.in_file(path))?,
     );
     image.pixels().map_err(|cause| Fault::new(cause).in_file(path))?;
     Ok(image)

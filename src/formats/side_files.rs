@@ -5,11 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::source::{Source, Stamp};
+use super::whole::read_bytes;
 use crate::error::{Fault, Outcome, printable};
 use crate::mesh::Image;
 
-/// The largest material library or image.
-const MOST_BYTES: u64 = 1 << 30;
 const MOST_WARNINGS: usize = 50;
 
 /// Finds and reads a model's side files, and gathers what went wrong without stopping the read.
@@ -61,14 +60,6 @@ impl SideFiles {
         found
     }
 
-    pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-        let (source, _) = Source::open(path, Arc::default())?;
-        if source.len() > MOST_BYTES {
-            return Err(Fault::new("it is larger than the limit of 1 GiB"));
-        }
-        Ok(source.read(0..source.len())?.into_owned())
-    }
-
     pub(super) fn open_geometry(&mut self, path: &Path) -> Outcome<Source> {
         let (source, stamp) = Source::open(path, Arc::default())?;
         self.geometry.push((path.to_owned(), stamp));
@@ -87,7 +78,7 @@ impl SideFiles {
     /// The image in a file that has been found.
     pub fn image_at(&mut self, name: &str, path: PathBuf) -> Option<Arc<Image>> {
         if !self.images.contains_key(&path) {
-            let image = self.checked_image(name, Self::read(&path));
+            let image = self.checked_image(name, read_bytes(&path));
             self.used.extend(image.is_some().then(|| path.clone()));
             self.images.insert(path.clone(), image);
         }

@@ -66,12 +66,7 @@ pub struct Source {
 
 impl Source {
     pub fn open(path: &Path, monitor: Arc<Monitor>) -> Outcome<(Self, Stamp)> {
-        // Asked before opening, because opening a pipe waits for a writer.
-        let kind = std::fs::metadata(path)?.file_type();
-        if !kind.is_file() {
-            return Err(Fault::new(if kind.is_dir() { "is a folder, not a file" } else { "is not a regular file" }));
-        }
-        let file = File::open(path)?;
+        let file = open_regular(path)?;
         let stamp = Stamp::from(file.metadata()?);
         let source =
             Self { bytes: Bytes::OnDisk(Arc::new(file)), length: stamp.length, monitor, transcoded_from: None };
@@ -196,6 +191,15 @@ impl Source {
         }
         Ok(())
     }
+}
+
+pub fn open_regular(path: &Path) -> Outcome<File> {
+    // Asked before opening, because opening a pipe waits for a writer.
+    let kind = std::fs::metadata(path)?.file_type();
+    if !kind.is_file() {
+        return Err(Fault::new(if kind.is_dir() { "is a folder, not a file" } else { "is not a regular file" }));
+    }
+    Ok(File::open(path)?)
 }
 
 fn read_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> Outcome<()> {

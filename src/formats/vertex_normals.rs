@@ -24,12 +24,11 @@ impl VertexNormals {
         Self { normals: split.values(&normal), copied, polygons: polygons.with_corners(split.of_corner) }
     }
 
-    /// For a whole file, if the edit replaces its normals.
-    pub fn of_edit(mesh: &Mesh, edit: &Edit) -> Option<Self> {
-        let normals = edit.all_normals.as_ref()?;
-        Some(Self::new(mesh.positions.len(), &edit.apply_to_polygons(&mesh.polygons), |corner| {
+    /// For a whole file, whose normals the edit replaces.
+    pub fn of_edit(mesh: &Mesh, edit: &Edit, normals: &Attribute<Vec3>) -> Self {
+        Self::new(mesh.positions.len(), &edit.apply_to_polygons(&mesh.polygons), |corner| {
             new_or_old(normals, mesh, corner)
-        }))
+        })
     }
 
     /// The copies, as pairs of the vertex that is repeated and the copy's number, in order of the first.

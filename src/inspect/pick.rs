@@ -60,11 +60,10 @@ impl Sight {
 
     /// Tells whether a face is neither hidden nor culled.
     pub(super) fn draws<'a>(&'a self, document: &'a Document) -> impl Fn(usize) -> bool + Sync + 'a {
-        let outline = (!self.hidden.is_empty()).then(|| &document.survey(self.orient).outline);
-        let shown = outline.map(|outline| (outline, self.hidden.shown(outline.shells.len())));
+        let is_shown = (!self.hidden.is_empty()).then(|| document.survey(self.orient).outline.shows(&self.hidden));
         move |face| {
             let is_two_sided = || document.mesh().material(face).is_some_and(|material| material.double_sided);
-            shown.as_ref().is_none_or(|(outline, shown)| shown[outline.shell_of_face[face] as usize])
+            is_shown.as_ref().is_none_or(|is_shown| is_shown(face))
                 && match self.cull {
                     Cull::None => true,
                     Cull::Back => is_two_sided() || !self.shows_back(document, face),

@@ -27,7 +27,7 @@ pub use parts::Parts;
 pub use polygons::Polygons;
 pub use runs::Runs;
 pub(crate) use split::SplitVertices;
-pub(crate) use triangulate::{Triangulator, newell};
+pub(crate) use triangulate::{Triangulator, newell, triangles};
 
 use crate::parallel;
 

@@ -1,7 +1,13 @@
 //! Cutting polygons into triangles: a fan where that is right, ear clipping elsewhere.
 
+use std::ops::Range;
+
 use earcut::Earcut;
 use glam::{DVec2, DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::Polygons;
+use crate::parallel;
 
 /// Newell's vector of a polygon: its normal, twice as long as its area.
 ///
@@ -12,6 +18,16 @@ pub fn newell(positions: &[Vec3], vertices: &[u32]) -> DVec3 {
     let at = |vertex: u32| positions[vertex as usize].as_dvec3();
     let Some((&first, rest)) = vertices.split_first() else { return DVec3::ZERO };
     rest.windows(2).map(|edge| (at(edge[0]) - at(first)).cross(at(edge[1]) - at(first))).sum()
+}
+
+/// All the faces cut into triangles, as the numbers of their corners.
+pub fn triangles(positions: &[Vec3], polygons: &Polygons) -> Vec<[u32; 3]> {
+    let cut_block = |faces: Range<usize>| {
+        let mut triangles = Vec::with_capacity(faces.len());
+        Triangulator::default().cut_faces(positions, polygons, faces, |corners| triangles.push(corners));
+        triangles
+    };
+    parallel::concat(&parallel::blocks(polygons.len()).map(cut_block).collect::<Vec<_>>(), |block| block)
 }
 
 /// Holds scratch memory from one polygon to the next.
@@ -37,6 +53,21 @@ impl Triangulator {
         for ear in self.ears.as_chunks::<3>().0 {
             let [a, b, c] = ear.map(|step| place(step as usize));
             emit(if self.turn(a, b, c) < 0.0 { [a, c, b] } else { [a, b, c] });
+        }
+    }
+
+    /// Calls `emit` with each triangle of these faces, as the numbers of its corners.
+    #[inline]
+    pub fn cut_faces(
+        &mut self,
+        positions: &[Vec3],
+        polygons: &Polygons,
+        faces: Range<usize>,
+        mut emit: impl FnMut([u32; 3]),
+    ) {
+        for face in faces {
+            let start = polygons.start(face);
+            self.cut(positions, polygons.vertices(face), |places| emit(places.map(|k| (start + k) as u32)));
         }
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::padding::pad;
 use super::texels::encode;
-use crate::mesh::{Corner, Mesh, Triangulator};
+use crate::mesh::{Corner, Mesh, Triangulator, triangles};
 use crate::monitor::Monitor;
 use crate::normals::{self, Normals, TangentSource};
 use crate::rays::Rays;
@@ -119,26 +119,23 @@ pub fn bake(detailed: Model, plain: Model, options: BakeOptions, monitor: &Monit
 
 fn targets(Model { mesh, normals }: Model, rays: &Rays, shift: Vec3, samples_across: f32) -> Option<Vec<Target>> {
     let (uvs, tangents) = (mesh.uvs_of_normal_maps()?, normals::tangents(mesh, normals, TangentSource::Mikktspace)?);
-    let (mut triangulator, mut targets) = (Triangulator::default(), Vec::new());
-    for face in 0..mesh.polygons.len() {
-        triangulator.cut(&mesh.positions, mesh.polygons.vertices(face), |places| {
-            let corners = places.map(|k| mesh.polygons.corner(mesh.polygons.start(face) + k));
-            let columns = |value: &dyn Fn(Corner) -> Vec3A| {
-                Mat3A::from_cols(value(corners[0]), value(corners[1]), value(corners[2]))
-            };
-            let (tangent, uvs) = (
-                |corner| tangents.get(corner).unwrap_or(Vec4::X),
-                corners.map(|corner| uvs.get(corner).unwrap_or(Vec2::NAN)),
-            );
-            // Islands are often shifted by whole tiles.
-            let tile = (uvs.iter().sum::<Vec2>() / 3.0).floor();
-            targets.push(Target {
-                texture: uvs.map(|uv| Vec2::new(uv.x - tile.x, 1.0 - (uv.y - tile.y)) * samples_across),
-                positions: columns(&|corner| rays.space.point(mesh.positions[corner.vertex as usize] + shift)),
-                normals: columns(&|corner| normals.get(corner).unwrap_or_default().into()),
-                tangents: columns(&|corner| tangent(corner).truncate().into()),
-                handedness: tangent(corners[0]).w,
-            });
+    let mut targets = Vec::new();
+    for corners in triangles(&mesh.positions, &mesh.polygons) {
+        let corners = corners.map(|corner| mesh.polygons.corner(corner as usize));
+        let columns =
+            |value: &dyn Fn(Corner) -> Vec3A| Mat3A::from_cols(value(corners[0]), value(corners[1]), value(corners[2]));
+        let (tangent, uvs) = (
+            |corner| tangents.get(corner).unwrap_or(Vec4::X),
+            corners.map(|corner| uvs.get(corner).unwrap_or(Vec2::NAN)),
+        );
+        // Islands are often shifted by whole tiles.
+        let tile = (uvs.iter().sum::<Vec2>() / 3.0).floor();
+        targets.push(Target {
+            texture: uvs.map(|uv| Vec2::new(uv.x - tile.x, 1.0 - (uv.y - tile.y)) * samples_across),
+            positions: columns(&|corner| rays.space.point(mesh.positions[corner.vertex as usize] + shift)),
+            normals: columns(&|corner| normals.get(corner).unwrap_or_default().into()),
+            tangents: columns(&|corner| tangent(corner).truncate().into()),
+            handedness: tangent(corners[0]).w,
         });
     }
     targets.retain(|target| target.positions.is_finite() && target.texture.iter().all(|corner| corner.is_finite()));

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 
 use super::Normals;
-use crate::mesh::{Attribute, Mesh, SplitVertices, Triangulator, newell};
+use crate::mesh::{Attribute, Mesh, SplitVertices, newell, triangles};
 use crate::parallel::{self, Classes};
 
 /// Where the frames of a normal map come from.
@@ -76,13 +76,7 @@ fn mikktspace(mesh: &Mesh, normals: &Normals, uvs: &Attribute<Vec2>) -> Attribut
     let vertex_normals = split.values(|corner| normals.get(corner).unwrap_or_default().to_array());
     let uvs = split.values(|corner| uvs.get(corner).filter(|uv| uv.is_finite()).unwrap_or(Vec2::ZERO).to_array());
 
-    let (mut triangulator, mut corners) = (Triangulator::default(), Vec::new());
-    for face in 0..mesh.polygons.len() {
-        let start = mesh.polygons.start(face);
-        triangulator.cut(&mesh.positions, mesh.polygons.vertices(face), |triangle| {
-            corners.extend(triangle.map(|k| (start + k) as u32));
-        });
-    }
+    let corners = triangles(&mesh.positions, &mesh.polygons).into_flattened();
     let indices: Vec<u32> = corners.iter().map(|&corner| split.of_corner[corner as usize]).collect();
     let found =
         meshopt::generate_tangents(Some(&indices), &positions, &vertex_normals, &uvs, TangentOptions::Compatible);

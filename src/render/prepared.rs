@@ -158,9 +158,9 @@ fn outline(mesh: &Mesh, states: Option<&[FaceState]>) -> Vec<Vec3> {
 
 fn face_states(document: &Document, orient: OrientOptions, hidden: &Hidden) -> Vec<FaceState> {
     let survey = document.survey(orient);
-    let shown = hidden.shown(survey.outline.shells.len());
+    let is_shown = survey.outline.shows(hidden);
     parallel::tabulate(document.mesh().polygons.len(), |face| match survey.bounds_material(face) {
-        _ if !shown[survey.outline.shell_of_face[face] as usize] => FaceState::Hidden,
+        _ if !is_shown(face) => FaceState::Hidden,
         true => FaceState::Solid,
         false => FaceState::Plain,
     })

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use image::DynamicImage;
 
 use crate::error::{Fault, Outcome};
-use crate::formats::SideFiles;
+use crate::formats::read_bytes;
 use crate::mesh::{Attribute, Image, Mesh, Polygons, Up};
 use crate::normal_map::{RELIEF, Texels, difference};
 use crate::parallel;
@@ -36,7 +36,7 @@ impl HeightField {
     }
 
     pub(super) fn read(path: &Path) -> Outcome<Self> {
-        let image = Image::new(path.to_string_lossy(), SideFiles::read(path)?);
+        let image = Image::new(path.to_string_lossy(), read_bytes(path)?);
         match image.size().map_err(Fault::new)? {
             (width, height) if width as usize * height as usize > MOST_PIXELS => {
                 Err(Fault::new("it has more pixels than the limit of 8192 × 8192 for a height field"))

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use crate::diagnose::{Scope, StoredNormals};
 use crate::error::{Fault, Outcome};
-use crate::formats::{self, SideFiles};
+use crate::formats;
 use crate::mesh::Mesh;
 use crate::topology::{Weld, weld};
 pub use contours::Segment;
@@ -105,10 +105,5 @@ fn without_opposed_normals(mesh: Mesh) -> Mesh {
 }
 
 fn text(path: &Path) -> Outcome<String> {
-    let bytes = SideFiles::read(path)?;
-    if bytes.is_empty() {
-        Err(Fault::new("the file is empty"))
-    } else {
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-    }
+    Some(formats::read_text(path)?).filter(|text| !text.is_empty()).ok_or_else(|| Fault::new("the file is empty"))
 }

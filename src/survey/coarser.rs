@@ -101,11 +101,9 @@ fn first_width(surface: &Surface, triangles: usize) -> f32 {
 }
 
 fn cut(surface: &Surface, faces: Range<usize>, keep: impl Fn([u32; 3]) -> Option<CoarseTriangle>) -> Level {
-    let (mut triangulator, mut kept) = (Triangulator::default(), Vec::new());
-    for face in faces {
-        let (vertices, start) = (surface.polygons.vertices(face), surface.polygons.start(face));
-        triangulator.cut(&surface.positions, vertices, |places| kept.extend(keep(places.map(|k| (start + k) as u32))));
-    }
+    let mut kept = Vec::new();
+    Triangulator::default()
+        .cut_faces(&surface.positions, &surface.polygons, faces, |corners| kept.extend(keep(corners)));
     kept
 }
 

@@ -58,7 +58,7 @@ pub struct Part {
 pub struct Outline {
     pub parts: Vec<Part>,
     pub shells: Vec<Shell>,
-    pub shell_of_face: Vec<u32>,
+    shell_of_face: Vec<u32>,
 }
 
 /// The shells that are left out of the picture.
@@ -200,6 +200,12 @@ impl Outline {
                 _ => Form::Open,
             };
         }
+    }
+
+    /// Tells whether a face is in a shell that is drawn.
+    pub fn shows(&self, hidden: &Hidden) -> impl Fn(usize) -> bool + Sync + use<'_> {
+        let shown = hidden.shown(self.shells.len());
+        move |face| shown[self.shell_of_face[face] as usize]
     }
 
     #[inline]

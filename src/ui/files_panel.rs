@@ -7,7 +7,7 @@ use egui::{Button, RichText, ScrollArea, Ui};
 use super::widgets::heading;
 use super::{Action, theme};
 use crate::diagnose::Diagnosis;
-use crate::error::{printable, printable_name};
+use crate::error::{printable_name, printable_path};
 use crate::view::palette;
 use crate::wording::grouped;
 
@@ -73,7 +73,7 @@ pub fn show(ui: &mut Ui, files: Files, actions: &mut Vec<Action>) {
                 let fill =
                     if place == files.present { ui.visuals().extreme_bg_color } else { egui::Color32::TRANSPARENT };
                 let button = ui.add_sized([ui.available_width(), ROW], button.fill(fill));
-                if button.on_hover_text(printable(&path.to_string_lossy())).clicked() {
+                if button.on_hover_text(printable_path(path)).clicked() {
                     actions.push(Action::Open(path.clone()));
                 }
             }

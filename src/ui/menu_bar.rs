@@ -3,7 +3,7 @@
 use egui::{Align, Button, Layout, MenuBar, Ui};
 
 use super::{Action, Controls, Dialog, Purpose, Shown, view_menu};
-use crate::error::{printable, printable_name};
+use crate::error::{printable_name, printable_path};
 use crate::samples::Sample;
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut Vec<Action>) {
@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, shown: &Shown, actions: &mut V
 fn recent(ui: &mut Ui, controls: &mut Controls, actions: &mut Vec<Action>) {
     for file in &controls.preferences.recent {
         let name = printable_name(file);
-        if ui.button(name).on_hover_text(printable(&file.to_string_lossy())).clicked() {
+        if ui.button(name).on_hover_text(printable_path(file)).clicked() {
             actions.push(Action::Open(file.clone()));
         }
     }

@@ -18,7 +18,7 @@ use super::history::History;
 use super::inspector::Inspector;
 use super::watch::Watch;
 use super::worker::{Wake, Worker};
-use crate::error::printable;
+use crate::error::printable_name;
 use crate::inspect::Hit;
 use crate::mesh::Image;
 use crate::render::{Drawn, Gpu};
@@ -123,9 +123,7 @@ impl Session {
     }
 
     fn name(&self) -> Option<String> {
-        let history = self.history.as_ref()?;
-        let saved_as = history.target.as_ref().and_then(|path| path.file_name());
-        Some(saved_as.map_or_else(|| history.original().name(), |name| printable(&name.to_string_lossy())))
+        self.history.as_ref().map(|history| printable_name(history.path()))
     }
 
     pub fn has_model(&self) -> bool {

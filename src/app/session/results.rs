@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Content, Session, Written};
 use crate::app::file_dialog::Choice;
-use crate::error::printable;
+use crate::error::printable_path;
 use crate::ui::{Action, Click, Dialog};
 use crate::view::Camera;
 
@@ -77,11 +77,8 @@ impl Session {
         else {
             return Ok(());
         };
-        self.notice = [format!("Wrote {}", printable(&path.to_string_lossy()))]
-            .into_iter()
-            .chain(notes)
-            .collect::<Vec<_>>()
-            .join("; ");
+        self.notice =
+            [format!("Wrote {}", printable_path(&path))].into_iter().chain(notes).collect::<Vec<_>>().join("; ");
         match content {
             Content::Model(document) => {
                 if let Some(watch) = self.watch.as_mut().filter(|_| document.same_origin(history.original())) {

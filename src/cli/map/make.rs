@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use image::DynamicImage;
 
 use crate::cli::report;
+use crate::error::printable_path;
 use crate::normal_map::{self, BakeOptions, Conversion, HeightOptions};
 use crate::normals::NormalOptions;
 use crate::{Monitor, OpenOptions, Stage, formats};
@@ -22,7 +23,7 @@ pub struct Files {
 impl Files {
     fn transform(&self, monitor: &Monitor, change: impl FnOnce(&DynamicImage) -> DynamicImage) -> Result<()> {
         let is_input = same_file::is_same_file(&self.image, &self.output).unwrap_or(false);
-        ensure!(!is_input, "{}: the output is the input itself; choose another name", report::shown(&self.image));
+        ensure!(!is_input, "{}: the output is the input itself; choose another name", printable_path(&self.image));
         let pixels = monitor.time(Stage::Read, || formats::read_pixels(&self.image))?;
         write(&self.output, &monitor.time(Stage::Normals, || change(&pixels)), monitor)
     }
@@ -84,6 +85,6 @@ impl Bake {
         );
         let baked = report::with_progress(monitor, || plain.bake_from(&detailed, self.normals, self.options, monitor))?;
         write(&self.output, &baked.image, monitor)?;
-        report::line(format_args!("{}: {}", report::shown(&self.output), baked.summary()))
+        report::line(format_args!("{}: {}", printable_path(&self.output), baked.summary()))
     }
 }

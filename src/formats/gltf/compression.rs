@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::accessor::{Layout, index_accessor};
-use super::json::{Json, push, remove_extension, within};
+use super::json::{Json, push, remove, remove_extension, within};
 use super::package::Package;
 use crate::error::{Fault, Outcome};
 
@@ -39,7 +39,7 @@ pub fn decompress(package: &mut Package) -> Outcome<()> {
         if let Some(names) = package.json.get_mut(list).and_then(Value::as_array_mut) {
             names.retain(|name| name != DRACO && !MESHOPT.iter().any(|meshopt| name == meshopt));
             if names.is_empty() {
-                package.json.as_object_mut().map(|root| root.shift_remove(list));
+                remove(&mut package.json, &[list]);
             }
         }
     }
@@ -184,7 +184,7 @@ fn store_draco(
         }
         (accessor["bufferView"], accessor["count"]) =
             (package.add_view(&bytes, Some(stride)).into(), decoded.num_points().into());
-        accessor.as_object_mut().map(|fields| fields.shift_remove("byteOffset"));
+        remove(&mut accessor, &["byteOffset"]);
         package.json["accessors"][number] = accessor;
     }
     let indices: Vec<u8> = decoded.faces().as_flattened().iter().flat_map(|point| point.0.to_le_bytes()).collect();

@@ -59,6 +59,12 @@ pub fn push(root: &mut Value, array: &str, item: Value) -> usize {
     })
 }
 
+pub fn remove(object: &mut Value, fields: &[&str]) {
+    if let Some(object) = object.as_object_mut() {
+        object.retain(|name, _| !fields.contains(&name.as_str()));
+    }
+}
+
 /// Takes an extension off an object, and `extensions` too if that leaves it empty.
 pub fn remove_extension(object: &mut Value, name: &str) -> Option<Value> {
     let extensions = object.get_mut("extensions")?.as_object_mut()?;

@@ -7,7 +7,8 @@ use glam::{Affine2, DVec2, DVec4, Vec2};
 use serde_json::Value;
 
 use super::json::Json;
-use super::package::{Package, Target, resolve};
+use super::package::Package;
+use super::uri::{Target, resolve};
 use crate::formats::SideFiles;
 use crate::mesh::{Image, Material, Texture, Wrap};
 

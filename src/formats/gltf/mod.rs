@@ -4,6 +4,7 @@
 
 mod accessor;
 mod compression;
+mod glb;
 mod json;
 mod materials;
 mod new_normals;
@@ -13,9 +14,11 @@ mod primitives;
 mod read;
 mod rewrite;
 mod save;
+mod scene;
+mod uri;
 mod write;
 
-pub use package::GLB_MAGIC;
+pub use glb::GLB_MAGIC;
 pub use read::read;
 pub use save::save;
 pub use write::write;

@@ -4,9 +4,9 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::accessor::{Accessor, Component};
-use super::json::push;
+use super::json::{Json, push, remove};
 use super::package::Package;
-use super::patch::{remove, set_triangles};
+use super::patch::set_triangles;
 use super::primitives::{self, Group};
 use crate::error::Outcome;
 use crate::formats::vertex_normals::{VertexNormals, new_or_old};
@@ -97,7 +97,7 @@ fn with_copies(package: &mut Package, index: &Value, group: &Group, copied: &[u3
         bytes.extend_from_slice(old.element(element));
         bytes.resize(bytes.len().next_multiple_of(4), 0);
     }
-    let mut json = super::json::Json::lookup(&package.json, "accessors", index)?.1.clone();
+    let mut json = package.json.lookup("accessors", index)?.1.clone();
     remove(&mut json, &["byteOffset", "sparse"]);
     for (bound, pick) in
         [("min", f64::min as fn(f64, f64) -> f64), ("max", f64::max)].into_iter().filter(|_| count < group.vertex_count)

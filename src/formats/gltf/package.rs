@@ -4,18 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use base64::Engine;
-use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
+use super::glb::{Chunks, GLB_MAGIC, find_chunks};
 use super::json::{Json, push, within};
-use crate::error::{Fault, Outcome, Place};
+use super::uri::{Target, resolve};
+use crate::error::{Fault, Outcome};
 use crate::formats::scanner::BYTE_ORDER_MARK;
 use crate::formats::{SideFiles, Source};
-
-pub const GLB_MAGIC: &[u8] = b"glTF";
-pub const JSON_CHUNK: &[u8] = b"JSON";
-pub const BINARY_CHUNK: &[u8] = b"BIN\0";
 
 /// Where a buffer is kept.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,13 +25,6 @@ pub struct Buffer {
     pub source: Source,
     pub range: Range<u64>,
     pub home: Home,
-}
-
-/// The chunks of a GLB file, without their headers.
-pub struct Chunks {
-    pub binary: Option<Range<u64>>,
-    /// Whatever follows the known chunks.
-    pub rest: Range<u64>,
 }
 
 pub struct Package {
@@ -139,59 +128,6 @@ impl Package {
 pub fn json_span(text: &[u8]) -> Range<usize> {
     let start = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     start..text.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1).max(start)
-}
-
-fn find_chunks(source: &Source) -> Outcome<(Range<u64>, Option<Chunks>)> {
-    let word = |at: u64| source.read(at..at + 4).map(|bytes| u64::from(u32::from_le_bytes(bytes.as_chunks().0[0])));
-    if word(4)? != 2 {
-        return Err(Fault::at(Place::Byte(4), format!("this is GLB version {}, and only 2 is supported", word(4)?)));
-    }
-    if word(8)? > source.len() {
-        return Err(Fault::at(
-            Place::Byte(source.len()),
-            format!("the file is cut short: it declares {} bytes", word(8)?),
-        ));
-    }
-    let chunk = |at: u64, kind: &[u8]| -> Outcome<Option<Range<u64>>> {
-        if source.peek(at + 4, 4)? != kind {
-            return Ok(None);
-        }
-        let range = at + 8..at + 8 + word(at)?;
-        if range.end > source.len() {
-            Err(Fault::at(Place::Byte(at), "the file is cut short inside this chunk"))
-        } else {
-            Ok(Some(range))
-        }
-    };
-    let text = chunk(12, JSON_CHUNK)?.ok_or_else(|| Fault::at(Place::Byte(12), "the first chunk is not JSON"))?;
-    let binary = chunk(text.end, BINARY_CHUNK)?;
-    let rest = binary.as_ref().unwrap_or(&text).end..source.len();
-    Ok((text, Some(Chunks { binary, rest })))
-}
-
-/// What a `uri` refers to.
-pub enum Target {
-    Data(Vec<u8>),
-    File(PathBuf),
-}
-
-pub fn resolve(uri: &str, side_files: &SideFiles) -> Outcome<Target> {
-    let Some(data) = uri.strip_prefix("data:") else {
-        // Not every writer escapes its file names.
-        let path =
-            side_files.find(&percent_decode_str(uri).decode_utf8_lossy(), None).or_else(|| side_files.find(uri, None));
-        return path
-            .map(Target::File)
-            .ok_or_else(|| Fault::new(format!("`{uri:.200}` was not found; only regular local files are read")));
-    };
-    match data.split_once(',') {
-        Some((kind, text)) if kind.ends_with(";base64") => {
-            let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(text.trim_end_matches('='));
-            decoded.map(Target::Data).map_err(|error| Fault::new(format!("its data URI is damaged: {error}")))
-        }
-        Some((_, text)) => Ok(Target::Data(percent_decode_str(text).collect())),
-        None => Err(Fault::new("its data URI has no comma")),
-    }
 }
 
 fn open_buffer(buffer: &Value, chunk: Option<Buffer>, side_files: &mut SideFiles) -> Outcome<Buffer> {

@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde_json::Value;
 
 use super::accessor::{Accessor, Layout, index_accessor};
-use super::json::{Json, push};
+use super::json::{Json, push, remove};
 use super::package::Package;
 use super::primitives::{self, Group, Primitive, TRIANGLES};
 use crate::error::Outcome;
@@ -96,12 +96,6 @@ pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMa
         }
     }
     Ok(splices)
-}
-
-pub fn remove(object: &mut Value, fields: &[&str]) {
-    if let Some(object) = object.as_object_mut() {
-        object.retain(|name, _| !fields.contains(&name.as_str()));
-    }
 }
 
 fn swapped_indices(package: &Package, index: &Value, reversed: &[usize]) -> Outcome<Change> {

@@ -1,9 +1,8 @@
 //! glTF to mesh. Skins and morph targets are not applied, which leaves the rest pose.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat4, DQuat, DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -12,12 +11,11 @@ use super::json::{Json, within};
 use super::materials::{self, FLIP_V, uv_sets};
 use super::package::Package;
 use super::primitives::{self, Group, LINE_LOOP, LINE_STRIP, LINES, POINTS};
-use crate::error::{Fault, Outcome};
-use crate::formats::assembly::{self, Node, Part};
+use super::scene::{GPU_INSTANCING, nodes};
+use crate::error::Outcome;
+use crate::formats::assembly::{self, Part};
 use crate::formats::{SideFiles, Source};
 use crate::mesh::{Attribute, Mesh, NONE, Polygons, color};
-
-const GPU_INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outcome<Mesh> {
     let package = Package::open(source, side_files)?;
@@ -57,92 +55,6 @@ pub fn read(source: &Source, origin: DVec3, side_files: &mut SideFiles) -> Outco
     }
     let materials = Arc::new(materials::read(&package, side_files));
     Ok(Mesh { materials, follows_gltf: true, unit: Some(1.0), ..assembly::assemble(&parts, &placements, origin) })
-}
-
-/// The file's nodes, then one for each of its meshes, and last a root.
-fn nodes(package: &Package, of_mesh: &[Range<usize>]) -> Outcome<Vec<Node>> {
-    let (root, own) = (&package.json, package.json["nodes"].items());
-    let edges = |indices: &Value| -> Outcome<Vec<_>> {
-        indices
-            .items()
-            .iter()
-            .map(|index| root.lookup("nodes", index).map(|(child, json)| (child, transform(json))))
-            .collect()
-    };
-    let mut copies_so_far = 0;
-    let mut node = |json: &Value| {
-        let mut children = Vec::new();
-        if !json["mesh"].is_null() {
-            let mesh = own.len() + root.lookup("meshes", &json["mesh"])?.0;
-            children.extend(
-                copies(package, &json["extensions"][GPU_INSTANCING]["attributes"])?
-                    .into_iter()
-                    .map(|copy| (mesh, copy)),
-            );
-        }
-        copies_so_far += children.len() as u64;
-        assembly::check_placements(copies_so_far)?;
-        children.extend(edges(&json["children"])?);
-        Ok(Node { children, parts: 0..0 })
-    };
-    let mut nodes = own
-        .iter()
-        .enumerate()
-        .map(|(index, json)| node(json).map_err(within(format!("nodes[{index}]"))))
-        .collect::<Outcome<Vec<_>>>()?;
-    nodes.extend(of_mesh.iter().map(|parts| Node { children: Vec::new(), parts: parts.clone() }));
-
-    let scene = if root["scene"].is_null() { &root["scenes"][0] } else { root.lookup("scenes", &root["scene"])?.1 };
-    let mut children = edges(&scene["nodes"])?;
-    // A file with no scene is a library of nodes or meshes, and all of them are shown.
-    if children.is_empty() {
-        let mut has_parent = vec![false; nodes.len()];
-        nodes.iter().flat_map(|node| &node.children).for_each(|&(child, _)| has_parent[child] = true);
-        if !own.is_empty() && !has_parent[..own.len()].contains(&false) {
-            return Err(Fault::new("every node has a parent: the scene has a cycle"));
-        }
-        children.extend(
-            (0..nodes.len())
-                .filter(|&node| !has_parent[node])
-                .map(|node| (node, own.get(node).map_or(DAffine3::IDENTITY, transform))),
-        );
-    }
-    nodes.push(Node { children, parts: 0..0 });
-    Ok(nodes)
-}
-
-fn transform(node: &Value) -> DAffine3 {
-    match node["matrix"].numbers() {
-        Some(columns) => DAffine3::from_mat4(DMat4::from_cols_array(&columns)),
-        None => from_parts(node["scale"].numbers(), node["rotation"].numbers(), node["translation"].numbers()),
-    }
-}
-
-fn from_parts(scale: Option<[f64; 3]>, rotation: Option<[f64; 4]>, translation: Option<[f64; 3]>) -> DAffine3 {
-    let rotation =
-        rotation.and_then(|parts| glam::DVec4::from(parts).try_normalize()).map_or(DQuat::IDENTITY, DQuat::from_vec4);
-    DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from),
-        rotation,
-        translation.map_or(DVec3::ZERO, DVec3::from),
-    )
-}
-
-/// Where a node's mesh stands: once, or as often as its instancing attributes say.
-fn copies(package: &Package, attributes: &Value) -> Outcome<Vec<DAffine3>> {
-    let read = |name: &str, width| attributes.get(name).map(|index| Accessor::read(package, index, width)).transpose();
-    let (scale, rotation, translation) = (read("SCALE", 3)?, read("ROTATION", 4)?, read("TRANSLATION", 3)?);
-    let count = [&scale, &rotation, &translation]
-        .into_iter()
-        .flatten()
-        .map(|accessor| accessor.layout.count)
-        .min()
-        .unwrap_or(1);
-    fn at<const N: usize>(accessor: &Option<Accessor>, copy: usize) -> Option<[f64; N]> {
-        accessor.as_ref().map(|accessor| accessor.get(copy).map(f64::from))
-    }
-    assembly::check_placements(count as u64)?;
-    Ok((0..count).map(|copy| from_parts(at(&scale, copy), at(&rotation, copy), at(&translation, copy))).collect())
 }
 
 fn part(package: &Package, group: &Group) -> Outcome<Mesh> {

@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Component, Path};
 
-use base64::Engine;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::compression::MESHOPT;
+use super::glb::write_glb;
 use super::json::{Json, push};
-use super::package::{BINARY_CHUNK, GLB_MAGIC, Home, JSON_CHUNK, Package, Target, json_span, resolve};
+use super::package::{Home, Package, json_span};
+use super::uri::{Target, data_uri, resolve};
 use super::{patch, rewrite};
 use crate::error::{Fault, Outcome};
 use crate::formats::companions::{Companions, name_within};
@@ -110,26 +111,6 @@ pub fn save(
         }
     }
     write_spliced(out, source, &[file]).map(|()| notes)
-}
-
-pub fn write_glb(out: &mut dyn Write, mut text: Vec<u8>, mut binary: Vec<u8>, rest: &[u8]) -> Outcome<()> {
-    text.resize(text.len().next_multiple_of(4), b' ');
-    binary.resize(binary.len().next_multiple_of(4), 0);
-    let chunks: Vec<(&[u8], &[u8])> =
-        [(JSON_CHUNK, &text[..]), (BINARY_CHUNK, &binary)].into_iter().filter(|(_, bytes)| !bytes.is_empty()).collect();
-    let length = 12 + chunks.iter().map(|(_, bytes)| 8 + bytes.len()).sum::<usize>() + rest.len();
-    let length = u32::try_from(length).map_err(|_| Fault::new("a GLB file cannot be larger than 4 GiB"))?;
-    out.write_all(&[GLB_MAGIC, &2u32.to_le_bytes(), &length.to_le_bytes()].concat())?;
-    for (kind, bytes) in chunks {
-        out.write_all(&[&(bytes.len() as u32).to_le_bytes(), kind].concat())?;
-        out.write_all(bytes)?;
-    }
-    Ok(out.write_all(rest)?)
-}
-
-fn data_uri(old: Option<&str>, bytes: &[u8]) -> String {
-    let kind = old.and_then(|old| old.split_once(";base64,")).map_or("data:application/octet-stream", |(kind, _)| kind);
-    format!("{kind};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
 fn decoded(uri: &Value) -> String {

@@ -8,10 +8,10 @@ use glam::{Affine2, Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::accessor::{Component, index_accessor};
+use super::glb::write_glb;
 use super::json::push;
 use super::materials::{FLIP_V, NEAREST, TEXTURE_TRANSFORM, WRAPS};
 use super::primitives::{LINES, POINTS, TRIANGLES};
-use super::save::write_glb;
 use crate::error::Outcome;
 use crate::formats::export::Export;
 use crate::mesh::{Bounds, Image, Material, NONE, Texture, color};

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use glam::{Affine2, Vec2, Vec3};
 
 use crate::error::{Fault, Outcome};
-use crate::formats::SideFiles;
 use crate::formats::scanner::{Scanner, text};
+use crate::formats::{SideFiles, read_text};
 use crate::mesh::{Material, Texture, Wrap};
 
 /// A material whose images have not been looked for yet.
@@ -54,9 +54,7 @@ fn library_names(statement: &str, side_files: &SideFiles) -> Vec<String> {
 }
 
 fn parse(library: &Path) -> Outcome<Vec<tobj::Material>> {
-    let bytes = SideFiles::read(library)?;
-    let decoded = encoding_rs::UTF_8.decode(&bytes).0;
-    let (materials, _) = tobj::load_mtl_buf(&mut tidied(&decoded).as_bytes()).map_err(Fault::new)?;
+    let (materials, _) = tobj::load_mtl_buf(&mut tidied(&read_text(library)?).as_bytes()).map_err(Fault::new)?;
     Ok(materials)
 }
 

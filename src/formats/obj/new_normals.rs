@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::patch::count;
 use crate::error::Outcome;
 use crate::formats::Source;
-use crate::formats::export::Words;
 use crate::formats::scanner::{Scanner, line_boundary, line_end_in};
 use crate::formats::splices::Splices;
+use crate::formats::words::Words;
 use crate::mesh::{Attribute, Edit, Mesh, vector_key};
 use crate::parallel::{self, Classes};
 

@@ -9,8 +9,9 @@ use glam::Vec2;
 
 use crate::error::Outcome;
 use crate::formats::companions::{Companions, plain_name};
-use crate::formats::export::{Export, Words};
+use crate::formats::export::Export;
 use crate::formats::output::write_blocks;
+use crate::formats::words::Words;
 use crate::mesh::{Corner, Material, Mesh, SplitVertices, Texture, Wrap, vector_key};
 use crate::parallel::Classes;
 

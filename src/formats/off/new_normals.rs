@@ -1,12 +1,12 @@
 //! Writing chosen normals into an OFF file.
 
-use super::{Layout, Record};
+use super::layout::{Layout, Record};
 use crate::error::Outcome;
 use crate::formats::Source;
-use crate::formats::export::Words;
 use crate::formats::scanner::{Scanner, line_end_in};
 use crate::formats::splices::Splices;
 use crate::formats::vertex_normals::{Renewed, VertexNormals, joined, rewritten};
+use crate::formats::words::Words;
 
 pub fn patch(source: &Source, new: &VertexNormals) -> Outcome<Vec<Splices>> {
     let (layout, copies) = (Layout::read(source)?, new.copies_by_vertex());

@@ -1,6 +1,6 @@
 //! Applying an edit to an OFF file.
 
-use super::{Layout, Record};
+use super::layout::{Layout, Record};
 use crate::error::Outcome;
 use crate::formats::Source;
 use crate::formats::splices::Splices;

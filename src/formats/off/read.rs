@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Layout, Record};
+use super::layout::{Layout, Record};
 use crate::error::Outcome;
 use crate::formats::Source;
 use crate::formats::piece::{self, Piece, set_last};

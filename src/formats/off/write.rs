@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use crate::error::Outcome;
-use crate::formats::export::{Export, Words};
+use crate::formats::export::Export;
 use crate::formats::output::write_blocks;
+use crate::formats::words::Words;
 
 pub fn write(out: &mut dyn Write, export: &Export) -> Outcome<()> {
     let (mesh, split) = (export.mesh, export.split(Export::blended_color));

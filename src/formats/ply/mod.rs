@@ -6,6 +6,7 @@ mod header;
 mod new_normals;
 mod patch;
 mod read;
+mod spans;
 mod write;
 
 pub use new_normals::patch as patch_normals;

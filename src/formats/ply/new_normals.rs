@@ -1,8 +1,9 @@
 //! Writing chosen normals into a PLY file. Copies of vertices repeat every property, known or not.
 
 use super::body::{Blocks, Run};
-use super::cursor::{BinaryCursor, Cursor, Spans, bytes_at};
+use super::cursor::{BinaryCursor, Cursor};
 use super::header::{Element, Encoding, Header, Kind, Role, Scalar, slot};
+use super::spans::{Spans, bytes_at};
 use crate::error::{Fault, Outcome};
 use crate::formats::Source;
 use crate::formats::scanner::{Scanner, line_end_in};

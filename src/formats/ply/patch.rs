@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::body::{Blocks, Run};
-use super::cursor::{BinaryCursor, Cursor, Spans, bytes_at};
+use super::cursor::{BinaryCursor, Cursor};
 use super::header::{Element, Encoding, Header, Kind, Role, Scalar, slot};
 use super::read::strip_triangles;
+use super::spans::{Spans, bytes_at};
 use crate::error::{Fault, Outcome};
 use crate::formats::Source;
 use crate::formats::scanner::Scanner;

@@ -9,6 +9,7 @@ use super::archive::Archive;
 use super::model::{Group, Model, Object, Paint, Reference};
 use crate::error::{Fault, Outcome};
 use crate::formats::assembly::{self, Node, Part};
+use crate::formats::origin::local_mesh;
 use crate::formats::{SideFiles, Source};
 use crate::mesh::{Attribute, Color, Material, Mesh, NONE, Polygons, Texture, Up, Wrap, color};
 use crate::parallel;
@@ -97,7 +98,7 @@ struct Painter<'a, 'b> {
 
 impl Painter<'_, '_> {
     fn mesh(&mut self, entry: usize, model: &Model, object: &Object) -> Mesh {
-        let mut mesh = assembly::local_mesh(&object.positions, Polygons::triangles(object.corners.clone()));
+        let mut mesh = local_mesh(&object.positions, Polygons::triangles(object.corners.clone()));
         let (mut colors, mut uvs) = (ByCorner::<Color>::default(), ByCorner::default());
         let painted =
             if object.paint.is_some() { mesh.polygons.len() } else { mesh.polygons.len().min(object.paints.len() + 1) };

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::nrrd_header::Header;
 use super::{Samples, Volume};
 use crate::error::{Fault, Outcome};
-use crate::formats::SideFiles;
+use crate::formats::{SideFiles, open_regular};
 use crate::parallel;
 
 /// Memory grows by this many samples at a time, so a header cannot claim more than its data holds.
@@ -53,11 +53,7 @@ pub fn read(path: &Path) -> Outcome<Volume> {
 }
 
 fn open(path: &Path) -> Outcome<BufReader<File>> {
-    // Asked before opening, because opening a pipe waits for a writer.
-    if !std::fs::metadata(path)?.is_file() {
-        return Err(Fault::new("is not a regular file"));
-    }
-    Ok(BufReader::with_capacity(1 << 16, File::open(path)?))
+    Ok(BufReader::with_capacity(1 << 16, open_regular(path)?))
 }
 
 struct Data<'a> {
