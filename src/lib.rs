@@ -39,40 +39,37 @@
 //!
 //! [`Document::from_mesh`] lets such a mesh be diagnosed, repaired and written with [`Document::export`].
 //!
-//! With `default-features = false` the library builds without any graphics crate. What these pages
-//! do not show serves the application and its tests, and may change in any release.
+//! With `default-features = false` the library builds without any graphics crate.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-
-mod disjoint_sets;
-mod error;
-mod finding;
-mod monitor;
-mod parallel;
-mod random;
-mod wording;
+// Parts of the core serve only the application. The build that has it reports what nothing uses.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 pub mod diagnose;
-mod document;
-mod formats;
 pub mod mesh;
-#[doc(hidden)]
-pub mod normal_map;
 pub mod normals;
-mod orient;
-mod rays;
-#[doc(hidden)]
-pub mod samples;
-#[doc(hidden)]
-pub mod sources;
 pub mod topology;
+
+mod disjoint_sets;
+mod document;
+mod error;
+mod finding;
+mod formats;
+mod monitor;
+mod normal_map;
+mod orient;
+mod parallel;
+mod random;
+mod rays;
+mod samples;
+mod sources;
+mod wording;
 
 #[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "app")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 #[cfg(feature = "app")]
 mod inspect;
 #[cfg(feature = "app")]
@@ -86,6 +83,9 @@ mod ui;
 #[cfg(feature = "app")]
 mod view;
 
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use cli::main;
 pub use document::{Document, OpenOptions, Rank};
 pub use error::{Error, Result};
 pub use formats::Format;

@@ -85,7 +85,6 @@ impl Monitor {
     }
 
     /// Makes the work unwind at its next step, so no algorithm needs a way out of its own.
-    #[cfg(feature = "app")]
     pub(crate) fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

@@ -14,7 +14,6 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
 }
 
 /// Five significant digits, as in `0.0012346` or `1.2346e-9`.
-#[cfg(feature = "app")]
 pub fn significant(value: f64) -> String {
     let rounded: f64 = format!("{value:.4e}").parse().unwrap_or(value);
     if rounded == 0.0 || (1e-5..1e9).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }

@@ -50,7 +50,6 @@ fn box_projection(mesh: &Mesh) -> Attribute<Vec2> {
     }))
 }
 
-#[doc(hidden)]
 impl Document {
     /// Changes every material, after giving one to the faces that have none.
     fn with_materials(&self, change: impl Fn(&mut Material)) -> Self {
@@ -70,7 +69,7 @@ impl Document {
     }
 
     /// The snapshot with this colour texture on every face.
-    pub fn with_texture(&self, image: &Arc<Image>) -> Self {
+    pub(crate) fn with_texture(&self, image: &Arc<Image>) -> Self {
         self.with_materials(|material| {
             (material.texture, material.base_color, material.alpha_cutoff) =
                 (Some(Texture::new(image.clone())), Vec3::ONE, 0.0)
@@ -78,14 +77,14 @@ impl Document {
     }
 
     /// The snapshot with this normal map on every face.
-    pub fn with_normal_map(&self, image: &Arc<Image>) -> Self {
+    pub(crate) fn with_normal_map(&self, image: &Arc<Image>) -> Self {
         self.with_materials(|material| {
             (material.normal_map, material.normal_strength) = (Some(Texture::new(image.clone())), 1.0)
         })
     }
 
     /// The snapshot with `new` wherever `old` is the normal map.
-    pub fn with_map_replaced(&self, old: &Arc<Image>, new: &Arc<Image>) -> Self {
+    pub(crate) fn with_map_replaced(&self, old: &Arc<Image>, new: &Arc<Image>) -> Self {
         self.with_materials(|material| {
             material
                 .normal_map
@@ -96,19 +95,19 @@ impl Document {
     }
 
     /// Whether the image is one of the normal maps.
-    pub fn uses_normal_map(&self, image: &Arc<Image>) -> bool {
+    pub(crate) fn uses_normal_map(&self, image: &Arc<Image>) -> bool {
         let materials =
             self.state.preview.materials.as_ref().map_or(&self.state.origin.mesh.materials, |(materials, _)| materials);
         materials.iter().filter_map(|material| material.normal_map.as_ref()).any(|map| Arc::ptr_eq(&map.image, image))
     }
 
     /// The snapshot with UVs projected from the six sides of a box.
-    pub fn with_box_uvs(&self) -> Self {
+    pub(crate) fn with_box_uvs(&self) -> Self {
         State { preview: Preview { box_uvs: true, ..self.state.preview.clone() }, ..self.state.clone() }.into()
     }
 
     /// Bakes a normal map of `detailed` for this model, as it is shaded with `normals`.
-    pub fn bake_from(
+    pub(crate) fn bake_from(
         &self,
         detailed: &Self,
         normals: NormalOptions,

@@ -82,8 +82,7 @@ impl Document {
     }
 
     /// The model made again with other options. A source that is in memory is not read again.
-    #[doc(hidden)]
-    pub fn remade(&self, options: OpenOptions) -> Result<Self> {
+    pub(crate) fn remade(&self, options: OpenOptions) -> Result<Self> {
         self.state.origin.remade(options).map(|origin| Self::new(origin, options.weld))
     }
 
@@ -116,8 +115,7 @@ impl Document {
     }
 
     /// Whether both are snapshots of one reading of a file.
-    #[doc(hidden)]
-    pub fn same_origin(&self, other: &Self) -> bool {
+    pub(crate) fn same_origin(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.state.origin, &other.state.origin)
     }
 
@@ -127,14 +125,12 @@ impl Document {
     }
 
     /// The volume, image or map data that it was made from.
-    #[doc(hidden)]
-    pub fn source(&self) -> Option<&Source> {
+    pub(crate) fn source(&self) -> Option<&Source> {
         self.state.origin.source.as_deref()
     }
 
     /// What was learnt while it was made from its source.
-    #[doc(hidden)]
-    pub fn details(&self) -> &Details {
+    pub(crate) fn details(&self) -> &Details {
         &self.state.origin.details
     }
 

@@ -32,7 +32,6 @@ pub struct Origin {
     /// Saving in place renews its record of what is on disk.
     pub file: Option<Mutex<MeshFile>>,
     pub format: Option<Format>,
-    #[cfg_attr(not(feature = "app"), allow(dead_code))]
     pub side_files: Vec<PathBuf>,
     pub source: Option<Arc<Source>>,
     pub details: Details,

@@ -9,7 +9,6 @@ mod fbx;
 #[cfg(feature = "app")]
 mod folders;
 mod gltf;
-#[cfg_attr(not(feature = "app"), allow(dead_code))]
 mod images;
 mod losses;
 mod mesh_file;
@@ -35,9 +34,7 @@ pub use detect::Format;
 pub use export::write;
 #[cfg(feature = "app")]
 pub(crate) use folders::meshes_under;
-pub use images::is_image;
-#[cfg(feature = "app")]
-pub use images::{IMAGE_EXTENSIONS, image_format, read_image, read_pixels, write_pixels};
+pub use images::{IMAGE_EXTENSIONS, image_format, is_image, read_image, read_pixels, write_pixels};
 pub use mesh_file::{Loaded, MeshFile, read};
 pub(crate) use output::write_atomically;
 pub(crate) use side_files::SideFiles;

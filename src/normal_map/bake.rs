@@ -50,7 +50,6 @@ impl Default for BakeOptions {
 
 /// A mesh and the normals that it is shaded with.
 #[derive(Clone, Copy)]
-#[allow(missing_docs)]
 pub struct Model<'a> {
     pub mesh: &'a Mesh,
     pub normals: &'a Normals,

@@ -44,7 +44,6 @@ pub struct SourceOptions {
 }
 
 /// Data from which meshes are made.
-#[allow(missing_docs)]
 pub enum Source {
     Volume(Volume),
     Image(HeightField),

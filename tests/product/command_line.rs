@@ -37,8 +37,11 @@ fn timings_end_standard_error_with_the_stages_that_ran() {
 
 #[test]
 fn only_the_inverted_sample_has_errors() {
-    for sample in normalscope::samples::Sample::ALL {
-        Folder::new().run(&format!("check sample:{}", sample.name)).exits(i32::from(sample.name == "inverted"));
+    let refusal = Folder::new().run("check sample:").exits(2).err;
+    let names: Vec<&str> = refusal.split_once("choose from ").unwrap().1.trim().split(", ").collect();
+    assert!(names.len() > 10);
+    for name in names {
+        Folder::new().run(&format!("check sample:{name}")).exits(i32::from(name == "inverted"));
     }
 }
 

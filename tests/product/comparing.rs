@@ -2,9 +2,9 @@
 
 use normalscope::glam::DVec3;
 use normalscope::normals::Method;
-use normalscope::sources::ShapeOptions;
+
 use normalscope::topology::Weld;
-use normalscope::{Document, OpenOptions};
+use normalscope::{Document, OpenOptions, ShapeOptions};
 
 use crate::normals::corner_normals;
 use crate::pictures::picture_in;

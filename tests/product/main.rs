@@ -3,8 +3,10 @@
 mod command_line;
 mod comparing;
 mod exporting;
+mod footprints;
 mod gltf;
 mod house;
+mod images;
 mod inspecting;
 mod mishaps;
 mod normal_maps;
@@ -14,6 +16,6 @@ mod other_formats;
 mod patching;
 mod pictures;
 mod reading;
-mod sources;
 mod support;
+mod volumes;
 mod window;

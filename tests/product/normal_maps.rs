@@ -6,16 +6,14 @@ use image::{DynamicImage, ImageBuffer, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 use normalscope::diagnose::Kind;
 use normalscope::glam::{DVec2, DVec3, Vec2, Vec4};
 use normalscope::mesh::{Attribute, Corner, Mesh};
-use normalscope::normal_map::{Convention, Conversion, HeightOptions, check, convert, from_height};
 use normalscope::normals::{Method, Normals, TangentSource, normals, tangents};
 use normalscope::topology::{Weld, weld};
 use proptest::prelude::*;
+use serde_json::Value;
 
 use crate::pictures::{dome, picture_in};
 use crate::support::shapes::{Shape, noise, sheet};
 use crate::support::{Folder, seeded};
-
-const NOTHING: Conversion = Conversion { undo_gamma: false, flip_green: false, rebuild_z: false, renormalise: false };
 
 struct Reference<'a> {
     mesh: &'a Mesh,
@@ -68,8 +66,24 @@ fn recoloured(image: &DynamicImage, change: impl Fn(DVec3) -> DVec3) -> DynamicI
     image.into()
 }
 
-fn kinds(image: &DynamicImage) -> Vec<Kind> {
-    check(image).findings.iter().map(|finding| finding.kind).collect()
+fn folder_with(image: &DynamicImage) -> Folder {
+    let folder = Folder::new();
+    image.save(folder.path("in.png")).unwrap();
+    folder
+}
+
+/// What `map convert` or `map from-height` makes of an image.
+fn made(image: &DynamicImage, command: &str) -> DynamicImage {
+    let folder = folder_with(image);
+    folder.run(&format!("map {command} in.png -o out.png")).exits(0);
+    image::open(folder.path("out.png")).unwrap()
+}
+
+/// The convention, and then the kind of each finding.
+fn verdict(image: &DynamicImage) -> Vec<Value> {
+    let report = folder_with(image).run("map check in.png --json").json();
+    let kinds = report["findings"].as_array().unwrap().iter().map(|finding| &finding["kind"]);
+    [&report["convention"]].into_iter().chain(kinds).cloned().collect()
 }
 
 /// An OBJ whose UVs are a function of position.
@@ -108,16 +122,16 @@ proptest! {
 
     #[test]
     fn a_map_made_from_heights_is_opengl_and_its_flip_directx(seed: u64, tile: bool) {
-        let map = from_height(&hills(seed), HeightOptions { strength: 2.0, tile });
-        prop_assert_eq!((check(&map).convention, kinds(&map)), (Convention::OpenGl, vec![]));
-        prop_assert_eq!(check(&recoloured(&map, |c| c.with_y(1.0 - c.y))).convention, Convention::DirectX);
+        let map = made(&hills(seed), if tile { "from-height --strength 2 --tile" } else { "from-height --strength 2" });
+        prop_assert_eq!(verdict(&map), ["opengl"]);
+        prop_assert_eq!(verdict(&recoloured(&map, |c| c.with_y(1.0 - c.y))), ["directx"]);
     }
 
     #[test]
     fn noise_gets_no_verdict(seed: u64) {
         let lean = |k: u32| (108.0 + 40.0 * noise(seed, k as usize)) as u8;
         let map = RgbImage::from_fn(128, 128, |x, y| Rgb([lean(x + 128 * y), lean(x + 128 * y + 20_000), 254]));
-        prop_assert_eq!(check(&map.into()).convention, Convention::Unknown);
+        prop_assert_eq!(&verdict(&map.into())[0], "unknown");
     }
 }
 
@@ -125,28 +139,28 @@ proptest! {
 fn a_ramp_gives_its_own_normal() {
     // White stands 64 / 32 texels above black, and the ramp climbs 1/64 of that for each texel down the image.
     let ramp = ImageBuffer::from_fn(64, 64, |_, y| Luma([(y * 1024) as u16])).into();
-    let map = from_height(&ramp, HeightOptions { strength: 32.0, tile: false }).to_rgb8();
+    let map = made(&ramp, "from-height --strength 32").to_rgb8();
     assert!(map.pixels().all(|Rgb([x, y, z])| (127..=128).contains(x) && [*y, *z] == [218, 218]));
 }
 
 #[test]
 fn each_fault_is_named_and_its_conversion_cures_it() {
-    let map = from_height(&hills(1), HeightOptions { strength: 4.0, tile: true });
+    let map = made(&hills(1), "from-height --strength 4 --tile");
     type Spoil = fn(DVec3) -> DVec3;
-    let faults: [(Spoil, Kind, Conversion); 4] = [
-        (|c| 1.055 * c.powf(1.0 / 2.4) - 0.055, Kind::GammaEncoded, Conversion { undo_gamma: true, ..NOTHING }),
-        (|c| 0.5 + 0.7 * (c - 0.5), Kind::NotUnitLength, Conversion { renormalise: true, ..NOTHING }),
-        (|c| c.with_z(1.0 - c.z), Kind::PointsInward, Conversion { rebuild_z: true, ..NOTHING }),
-        (|c| c.with_z(0.0), Kind::TwoChannelMap, Conversion { rebuild_z: true, ..NOTHING }),
+    let faults: [(Spoil, &str, &str); 4] = [
+        (|c| 1.055 * c.powf(1.0 / 2.4) - 0.055, "gamma-encoded", "convert --undo-gamma"),
+        (|c| 0.5 + 0.7 * (c - 0.5), "not-unit-length", "convert --renormalise"),
+        (|c| c.with_z(1.0 - c.z), "points-inward", "convert --rebuild-z"),
+        (|c| c.with_z(0.0), "two-channel-map", "convert --rebuild-z"),
     ];
     for (spoil, kind, cure) in faults {
         let spoilt = recoloured(&map, spoil);
-        assert_eq!((kinds(&spoilt), check(&spoilt).convention), (vec![kind], Convention::OpenGl));
-        let cured = convert(&spoilt, cure).to_rgb8();
+        assert_eq!(verdict(&spoilt), ["opengl", kind]);
+        let cured = made(&spoilt, cure).to_rgb8();
         assert!(cured.iter().zip(map.to_rgb8().iter()).all(|(a, b)| a.abs_diff(*b) <= 3), "{kind:?}");
     }
-    assert_eq!(kinds(&hills(1)), [Kind::NotANormalMap]);
-    assert_eq!(kinds(&recoloured(&hills(1), |c| c * DVec3::new(0.9, 0.5, 0.3))), [Kind::NotANormalMap]);
+    assert_eq!(verdict(&hills(1)), ["unknown", "not-a-normal-map"]);
+    assert_eq!(verdict(&recoloured(&hills(1), |c| c * DVec3::new(0.9, 0.5, 0.3))), ["unknown", "not-a-normal-map"]);
 }
 
 #[test]

@@ -3,11 +3,12 @@
 pub mod desktop;
 pub mod gltf;
 pub mod shapes;
+pub mod solids;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use normalscope::Document;
+use normalscope::{Document, OpenOptions, SourceOptions};
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded(cases: u32) -> Config {
@@ -94,6 +95,26 @@ impl Ran {
 /// Opens content as a file of this name.
 pub fn open(name: &str, content: impl AsRef<[u8]>) -> Document {
     Folder::new().open(name, content)
+}
+
+/// Opens a volume, an image or map data with these options.
+pub fn open_source(name: &str, content: impl AsRef<[u8]>, source: SourceOptions) -> Document {
+    let (folder, options) = (Folder::new(), OpenOptions { source, ..Default::default() });
+    Document::open_with(&folder.write(name, content), options, Default::default()).unwrap()
+}
+
+/// Opens the content with one byte changed at a time. It must give finite positions, or an error that names it.
+pub fn assert_survives_damage(name: &str, content: &[u8]) {
+    let folder = Folder::new();
+    for round in 0..360 {
+        let mut damaged = content.to_vec();
+        let [place, byte] = [0, 1].map(|k| shapes::noise(2027, 2 * round + k));
+        damaged[(place * content.len() as f64) as usize] = b"09-e.,[]\"< \n"[(byte * 12.0) as usize];
+        match Document::open(folder.write(name, damaged)) {
+            Ok(document) => assert!(document.mesh().positions.iter().all(|position| position.is_finite())),
+            Err(error) => assert!(error.to_string().contains(name)),
+        }
+    }
 }
 
 /// The message with which content is refused.
