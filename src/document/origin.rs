@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::error::{Fault, Result};
-use crate::formats::{self, Format, Loaded, MeshFile};
+use crate::formats::{self, Format, Loaded, MeshFile, SideFiles};
 use crate::mesh::Mesh;
 use crate::monitor::{Monitor, Stage};
 use crate::samples::{Content, Sample};
@@ -43,13 +43,14 @@ pub struct Origin {
 impl Origin {
     pub fn open(path: &Path, options: OpenOptions, monitor: Arc<Monitor>) -> Result<Self> {
         let empty = Self::empty(path, options, monitor.clone());
+        let beside = SideFiles::beside(path);
         let read = || match Sample::named_by(path) {
             Some(sample) => Some(sample.map(|sample| sample.content(options.shape)).map_err(Fault::new)),
-            None => Source::read(path).map(|source| source.map(Content::Source)),
+            None => Source::read(path, &beside).map(|source| source.map(Content::Source)),
         };
         match monitor.time(Stage::Read, read).transpose().map_err(|fault| fault.in_file(path))? {
             Some(Content::Mesh(mesh)) => Ok(Self { mesh: *mesh, ..empty }),
-            Some(Content::Source(source)) => empty.made_from(Arc::new(source)),
+            Some(Content::Source(source)) => Self { side_files: beside.sought(), ..empty }.made_from(Arc::new(source)),
             None => {
                 let Loaded { mesh, file, side_files, warnings } =
                     monitor.time(Stage::Read, || formats::read(path, &monitor))?;
@@ -67,7 +68,10 @@ impl Origin {
 
     pub fn remade(&self, options: OpenOptions) -> Result<Self> {
         match &self.source {
-            Some(source) => Self::empty(&self.path, options, self.monitor.clone()).made_from(source.clone()),
+            Some(source) => {
+                let empty = Self::empty(&self.path, options, self.monitor.clone());
+                Self { side_files: self.side_files.clone(), ..empty }.made_from(source.clone())
+            }
             None => Self::open(&self.path, options, self.monitor.clone()),
         }
     }

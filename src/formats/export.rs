@@ -29,8 +29,13 @@ pub fn write(path: &Path, mesh: &Mesh, surface: &Surface, normals: &Attribute<Ve
     if matches!(format, Format::Glb | Format::ThreeMf) && positions.iter().any(|position| !position.is_finite()) {
         return Err(Fault::new(format!("{format} cannot hold coordinates that are not finite")).in_file(path));
     }
-    if polygons.is_empty() && matches!(format, Format::Stl | Format::ThreeMf) {
-        return Err(Fault::new(format!("{format} holds only faces, and the model has none")).in_file(path));
+    if matches!(format, Format::Stl | Format::ThreeMf)
+        && !(0..polygons.len()).any(|face| surface.face_normal(face).is_some())
+    {
+        return Err(Fault::new(format!("{format} holds only faces, and the model has none with an area")).in_file(path));
+    }
+    if format == Format::Glb && polygons.triangle_count() + mesh.lines.len() + mesh.points.len() == 0 {
+        return Err(Fault::new("GLB needs a triangle, a line or a point, and the model has none").in_file(path));
     }
     let mut companions = Companions::beside(path);
     write_atomically(path, |out| match format {
@@ -41,7 +46,7 @@ pub fn write(path: &Path, mesh: &Mesh, surface: &Surface, normals: &Attribute<Ve
         Format::ThreeMf => three_mf::write(out, &export),
         _ => gltf::write(out, &export),
     })?;
-    Ok(losses(mesh, format).into_iter().chain(companions.keep()).collect())
+    Ok(losses(mesh, surface, format).into_iter().chain(companions.keep()).collect())
 }
 
 /// A mesh on its way out. `polygons` has the mesh's faces and corners, on welded vertices where that suits.

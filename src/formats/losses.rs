@@ -1,14 +1,17 @@
 //! What a format cannot hold of a mesh.
 
-use super::{Format, off};
+use super::{Format, off, three_mf};
 use crate::mesh::{Material, Mesh};
+use crate::topology::{Edges, Surface};
 
 /// A sentence for each kind of loss.
-pub fn losses(mesh: &Mesh, format: Format) -> Vec<String> {
+pub fn losses(mesh: &Mesh, surface: &Surface, format: Format) -> Vec<String> {
     use Format::{Glb, Obj, Off, Ply, Stl, ThreeMf};
     let any_material = |test: fn(&Material) -> bool| mesh.materials.iter().any(test);
     let repeats = mesh.instances_by_part().iter().any(|copies| copies.len() > 1);
-    let features: [(&str, bool, &[Format]); 13] = [
+    let holds_unit =
+        |metres| format == Glb && metres == 1.0 || format == ThreeMf && three_mf::unit_name(metres).is_some();
+    let features: [(&str, bool, &[Format]); 14] = [
         ("vertex normals", true, &[Obj, Ply, Off, Glb]),
         (
             "polygons (they are cut into triangles)",
@@ -33,7 +36,8 @@ pub fn losses(mesh: &Mesh, format: Format) -> Vec<String> {
         ("double-sided materials", any_material(|material| material.double_sided), &[Glb]),
         ("lines", !mesh.lines.is_empty(), &[Obj, Ply, Glb]),
         ("points", !mesh.points.is_empty() && !mesh.polygons.is_empty(), &[Obj, Glb]),
-        ("the unit of length", mesh.unit.is_some() && !(format == Glb && mesh.unit == Some(1.0)), &[ThreeMf]),
+        ("stored tangents", mesh.tangents.is_some() && any_material(|material| material.normal_map.is_some()), &[]),
+        ("the unit of length", mesh.unit.is_some_and(|metres| !holds_unit(metres)), &[]),
     ];
     let lost: Vec<&str> = features
         .iter()
@@ -43,6 +47,13 @@ pub fn losses(mesh: &Mesh, format: Format) -> Vec<String> {
     let notes = [
         (!lost.is_empty()).then(|| format!("{format} is written without {}", lost.join(", "))),
         repeats.then(|| "instanced parts are written once for each place where they stand".to_owned()),
+        (format == ThreeMf && !is_closed(surface))
+            .then(|| "3MF expects a closed solid, and this has open or non-manifold edges".to_owned()),
     ];
     notes.into_iter().flatten().collect()
+}
+
+fn is_closed(surface: &Surface) -> bool {
+    let edges = Edges::new(surface, |_| true);
+    edges.open.is_empty() && edges.non_manifold.is_empty()
 }

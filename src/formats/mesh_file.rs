@@ -49,8 +49,9 @@ pub fn read(path: &Path, monitor: &Arc<Monitor>) -> Result<Loaded> {
             MeshFile { path: path.to_owned(), format, source, stamp, side_files: Vec::new(), side_stamps: Vec::new() };
         let mut side_files = SideFiles::beside(path);
         let mesh = file.parse(&mut side_files).map_err(|fault| file.source.locate(fault))?;
+        let sought = side_files.sought();
         (file.side_files, file.side_stamps) = (side_files.used, side_files.geometry);
-        let sought = side_files.sought.into_inner().unwrap_or_default().into_iter().collect();
+
         Ok(Loaded { mesh, file, side_files: sought, warnings: side_files.warnings })
     };
     open().map_err(|fault: Fault| fault.in_file(path))

@@ -19,7 +19,7 @@ pub struct SideFiles {
     images: HashMap<PathBuf, Option<Arc<Image>>>,
     pub warnings: Vec<String>,
     /// Where each file that was looked for is, or should be.
-    pub(super) sought: Mutex<BTreeSet<PathBuf>>,
+    sought: Mutex<BTreeSet<PathBuf>>,
     /// The material libraries and images that were read.
     pub(super) used: Vec<PathBuf>,
     /// The files opened for their geometry, as they were then.
@@ -58,6 +58,11 @@ impl SideFiles {
         let expected = || Some(folders.into_iter().flatten().next()?.join(path));
         self.sought.lock().unwrap_or_else(PoisonError::into_inner).extend(found.clone().or_else(expected));
         found
+    }
+
+    /// Every file that was looked for, those that are missing included.
+    pub fn sought(&self) -> Vec<PathBuf> {
+        self.sought.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     pub(super) fn open_geometry(&mut self, path: &Path) -> Outcome<Source> {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use crate::diagnose::{Scope, StoredNormals};
 use crate::error::{Fault, Outcome};
-use crate::formats;
+use crate::formats::{self, SideFiles};
 use crate::mesh::Mesh;
 use crate::topology::{Weld, weld};
 pub use contours::Segment;
@@ -61,9 +61,9 @@ pub struct Details {
 
 impl Source {
     /// `None` for a file that is not named as a volume, an image or map data.
-    pub(crate) fn read(path: &Path) -> Option<Outcome<Self>> {
+    pub(crate) fn read(path: &Path, side_files: &SideFiles) -> Option<Outcome<Self>> {
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-            "nrrd" | "nhdr" => volume::read_nrrd(path).map(Self::Volume),
+            "nrrd" | "nhdr" => volume::read_nrrd(path, side_files).map(Self::Volume),
             "geojson" | "json" => text(path).and_then(|text| footprints::read_geojson(&text)).map(Self::Footprints),
             "osm" => text(path).and_then(|text| footprints::read_osm(&text)).map(Self::Footprints),
             _ if formats::is_image(path) => HeightField::read(path).map(Self::Image),

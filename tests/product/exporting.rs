@@ -107,3 +107,18 @@ fn a_cloud_keeps_its_normals_and_gains_none() {
         assert!(document.export(&folder.path("out.stl"), Default::default()).is_err());
     }
 }
+
+#[test]
+fn an_export_names_what_its_specification_would_object_to() {
+    let folder = Folder::new();
+    let notes = |shape: Shape, metres: f64| {
+        let document = Document::from_mesh(Mesh { unit: Some(metres), ..shape.mesh() });
+        let notes = round_trip(&folder, &document, Format::ThreeMf, Method::Auto).1;
+        ["closed solid", "unit of length"].map(|words| notes.contains(words))
+    };
+    assert_eq!([notes(cube(1.0), 0.0254), notes(cube(1.0).without(0), 0.1)], [[false; 2], [true; 2]]);
+    let no_triangle = folder.open("in.obj", "v 0 0 0\nv 1 0 0\nf 1 2\n");
+    for name in ["a.glb", "a.3mf", "a.stl"] {
+        assert!(no_triangle.export(&folder.path(name), Default::default()).is_err() && !folder.path(name).exists());
+    }
+}

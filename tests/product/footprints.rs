@@ -90,3 +90,17 @@ fn damaged_map_data_never_panics() {
     assert_survives_damage("a.geojson", geojson(1).as_bytes());
     assert_survives_damage("a.osm", OSM.as_bytes());
 }
+
+#[test]
+fn projected_coordinates_give_true_metres_or_a_warning() {
+    let mut feature = block(0.0, 10.0, 1.0);
+    let plain = open("a.geojson", feature.to_string());
+    assert_eq!(enclosed(plain.mesh()).round(), 90.0);
+    assert!(plain.warnings()[0].contains("taken as metres"));
+
+    // Web Mercator stretches lengths by the secant of the latitude, which is cosh(y / R).
+    feature["crs"] = json!({ "type": "name", "properties": { "name": "urn:ogc:def:crs:EPSG::3857" } });
+    let mercator = open("a.geojson", feature.to_string());
+    assert!((enclosed(mercator.mesh()) * (4e6 / 6_378_137f64).cosh().powi(2) / 90.0 - 1.0).abs() < 0.005);
+    assert!(mercator.warnings().is_empty());
+}

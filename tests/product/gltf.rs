@@ -2,7 +2,7 @@
 
 use normalscope::Document;
 use normalscope::diagnose::Kind;
-use normalscope::glam::{DVec3, Vec2, Vec3};
+use normalscope::glam::{DVec3, Mat4, Vec2, Vec3};
 use normalscope::normals::Method;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -348,6 +348,9 @@ fn bad_gltf_is_refused_with_the_place_and_the_cause() {
         (changed("/accessors/0/count", 4_000_000_000u64.into()), "accessors[0]: its 4000000000 elements do not fit"),
         (changed("/accessors/0/count", 7.into()), "vertex 7 is out of range"),
         (changed("/asset/version", "1.0".into()), "only 2.0"),
+        (changed("/asset/version", "20.0".into()), "only 2.0"),
+        (changed("/asset", json!({ "version": "2.1", "minVersion": "2.1" })), "this is glTF 2.1"),
+        (changed("/meshes/0/primitives/0", json!({ "attributes": { "POSITION": 0 }, "mode": 7 })), "mode 7 is unknown"),
         (Gltf::of(&block()).glb()[..200].to_vec(), "cut short"),
         (Gltf::of(&block()).text("https://example.invalid/a.bin").into(), "only regular local files"),
         (Gltf::of(&block()).text("/dev/zero").into(), "only regular local files"),
@@ -394,4 +397,67 @@ fn meshes_take_only_their_own_part_of_a_shared_pool() {
     };
     assert_eq!(open("a.glb", file(7)).vertex_count(), 8 * 40);
     assert!(fixed("a.glb", file(7)) == file(99));
+}
+
+#[test]
+fn a_skinned_mesh_stands_where_its_joints_put_it() {
+    let file = |shape: &Shape| {
+        let mut gltf = with_normals(shape, |point| point.normalize());
+        let joints = gltf.accessor(&[0; 32], json!({ "componentType": 5121, "type": "VEC4", "count": 8 }));
+        let inverse_bind = Mat4::from_scale(Vec3::splat(2.0)).to_cols_array().map(f32::to_le_bytes);
+        let matrices =
+            gltf.accessor(inverse_bind.as_flattened(), json!({ "componentType": 5126, "type": "MAT4", "count": 1 }));
+        gltf.primitive()["attributes"]["JOINTS_0"] = joints.into();
+        gltf.json["skins"] = json!([{ "joints": [2], "inverseBindMatrices": matrices }]);
+        gltf.json["nodes"] = json!([
+        { "children": [1, 2], "translation": [0, 5, 0] },
+        { "mesh": 0, "skin": 0, "scale": [-9, 9, 9] },
+        { "translation": [3, 0, 0] },
+        ]);
+        gltf.glb()
+    };
+    assert_eq!(shape_of("a.glb", file(&block())), block().scaled(2.0).moved(3.0, 5.0, 0.0));
+    assert!(fixed("a.glb", file(&block().reversing(&[2]))) == file(&block()));
+}
+
+#[test]
+fn each_primitives_own_morph_offsets_turn_with_the_normals_that_they_share() {
+    let file = |side: f64| {
+        let mut gltf = with_normals(&block(), |point| point.normalize() * side);
+        let primitive = |(faces, size): (&[Vec<u32>], f64)| {
+            let offsets = gltf.accessor(&floats([DVec3::splat(size * side); 8]), gltf.json["accessors"][0].clone());
+            let (attributes, indices) = (json!({ "POSITION": 0, "NORMAL": 2 }), gltf.indices(&faces.concat()));
+            json!({ "attributes": attributes, "indices": indices, "targets": [{ "NORMAL": offsets }] })
+        };
+        gltf.json["meshes"][0]["primitives"] = block().faces.chunks(6).zip([0.25, 0.5]).map(primitive).collect();
+        gltf.glb()
+    };
+    let (repaired, count) = (fixed("a.glb", file(-1.0)), |bytes: &[u8], size| {
+        bytes.windows(12).filter(|vector| *vector == floats([DVec3::splat(size)])).count()
+    });
+    assert!([0.25, 0.5].into_iter().all(|size| count(&repaired, size) >= 6));
+}
+
+#[test]
+fn a_wrapped_data_uri_and_a_later_minor_version_are_read() {
+    let text = Gltf::of(&block()).embedded().replace("\"data:", "\" data:").replace(";base64,", ";base64,\\r\\n");
+    assert_eq!(shape_of("a.gltf", text.replace("\"2.0\"", "\"2.7\"")), block());
+}
+
+#[test]
+fn bytes_after_a_glb_stay_outside_its_length() {
+    let mut gltf = Gltf::of(&block().reversing(&[2]).unwelded(0.0));
+    gltf.primitive().as_object_mut().unwrap().remove("indices");
+    let repaired = fixed("a.glb", [&gltf.glb()[..], b"trailer"].concat());
+    assert_eq!(&repaired[u32::from_le_bytes(repaired[8..12].try_into().unwrap()) as usize..], b"trailer");
+}
+
+#[test]
+fn a_masks_cutoff_allows_for_its_factor_and_bare_tangents_are_ignored() {
+    let material = json!({ "alphaMode": "MASK", "alphaCutoff": 0.25, "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0.5] } });
+    let mut gltf = textured_quad(material, 1.0);
+    gltf.primitive()["attributes"]["TANGENT"] =
+        gltf.accessor(&[0; 64], json!({ "componentType": 5126, "type": "VEC4", "count": 4 })).into();
+    let document = open("a.glb", gltf.glb());
+    assert_eq!((document.mesh().materials[0].alpha_cutoff, &document.mesh().tangents), (0.5, &None));
 }

@@ -219,3 +219,20 @@ fn a_3mf_that_requires_an_unknown_extension_is_shown_but_not_edited() {
         assert_eq!(document.reversed(&[0]).save(&folder.path("b.3mf")).is_ok(), is_known);
     }
 }
+
+#[test]
+fn a_3mf_extension_may_use_the_cores_names() {
+    let file = |shape: &Shape| {
+        let foreign =
+            r#"<v:triangle v1="9"/><v:object><triangle v1="0" v2="1" v3="2"/></v:object><item xmlns="urn:v"/>"#;
+        let part = part_xml(shape)
+            .replace("<model ", r#"<model xmlns:v="urn:vendor" "#)
+            .replace("<vertex ", r#"<vertex v:x="7" "#)
+            .replace("<triangle v3", r#"<triangle v:v2="0" v3"#)
+            .replace("<triangles>", &format!("<triangles>{foreign}"));
+        three_mf(part.as_bytes(), PART)
+    };
+    let sound = cube(1.0).triangulated();
+    assert!((Shape::of(open("a.3mf", file(&sound)).mesh()).volume() - 2000.0).abs() < 1e-6);
+    assert_eq!(entries(&fixed("a.3mf", file(&sound.clone().reversing(&[3])))), entries(&file(&sound)));
+}

@@ -90,11 +90,21 @@ fn every_nrrd_encoding_gives_the_same_surface() {
     gzip.write_all(&little).and(bzip.write_all(&little)).unwrap();
     let folder = Folder::new();
     folder.write("A.RAW", [&b"junk"[..], &values.map(|value| value as u8)].concat());
+    let (gzip, hex) = (gzip.finish().unwrap(), b"0000 6400 0000\n0000 0000 0000 0000 0000 0000 0000 0000 0000\n");
+    let mut padded = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    padded.write_all(&[b"junk", &little[..]].concat()).unwrap();
+    for (name, slice) in ["s09.raw", "s07.raw"].into_iter().zip(little.chunks(12)) {
+        folder.write(name, [b"line\n", slice].concat());
+    }
     let text = String::from_utf8(nrrd("Float", "ASCII", "", b"0 100 0\n0,0,0\n0 0 0 0 0 0\n")).unwrap();
     let files = [
         nrrd("unsigned short int", "raw", "endian: little\n", &little),
         nrrd("double", "raw", "endian: big\n", &big),
-        nrrd("int16_t", "gz", "endian: little\nline skip: 1\n", &[&b"skipped\n"[..], &gzip.finish().unwrap()].concat()),
+        nrrd("int16_t", "gz", "endian: little\nline skip: 1\n", &[&b"skipped\n"[..], &gzip].concat()),
+        nrrd("short", "gzip", "endian: little\nbyte skip: -1\n", &padded.finish().unwrap()),
+        nrrd("short", "hex", "endian: little\nkinds: space Domain ???\n", hex),
+        nrrd("short", "raw", "endian: little\nline skip: 1\ndata file: s%02d.raw 9 7 -2\n", b""),
+        nrrd("short", "raw", "endian: little\nbyte skip: 5\ndata file: LIST 2\ns09.raw\ns07.raw\n", b""),
         nrrd("short", "bzip2", "endian: little\n", &bzip.finish().unwrap()),
         nrrd("signed char", "raw", "byte skip: -1\ndatafile: a.raw\n", b""),
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
@@ -115,6 +125,9 @@ fn a_bad_volume_is_refused_with_its_cause() {
         (resized("9999 9999 9999", "gzip"), "limit"),
         (resized("3 9", "raw"), "2 axes"),
         (nrrd("short", "raw", "", &[0; 24]), "`endian`"),
+        (nrrd("short", "raw", "endian: middle\n", &[0; 24]), "`middle`"),
+        (nrrd("uchar", "raw", "kinds: RGB-color domain domain\n", &[9; 12]), "`rgb-color`"),
+        (nrrd("uchar", "raw", "data file: %d 1 5 1\n", b""), "among 5 data files"),
         (nrrd("uchar", "raw", "data file: gone.raw\n", b""), "gone.raw"),
     ] {
         assert!(refusal("a.nrrd", file).contains(cause), "{cause}");

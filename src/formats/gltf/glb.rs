@@ -13,7 +13,7 @@ const BINARY_CHUNK: &[u8] = b"BIN\0";
 /// The chunks of a GLB file, without their headers.
 pub struct Chunks {
     pub binary: Option<Range<u64>>,
-    /// Whatever follows the known chunks.
+    /// The chunks that follow the known ones. Bytes past the declared length are none of them.
     pub rest: Range<u64>,
 }
 
@@ -42,7 +42,8 @@ pub fn find_chunks(source: &Source) -> Outcome<(Range<u64>, Option<Chunks>)> {
     };
     let text = chunk(12, JSON_CHUNK)?.ok_or_else(|| Fault::at(Place::Byte(12), "the first chunk is not JSON"))?;
     let binary = chunk(text.end, BINARY_CHUNK)?;
-    let rest = binary.as_ref().unwrap_or(&text).end..source.len();
+    let end = binary.as_ref().unwrap_or(&text).end;
+    let rest = end..word(8)?.max(end);
     Ok((text, Some(Chunks { binary, rest })))
 }
 

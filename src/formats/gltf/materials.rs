@@ -63,15 +63,17 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn material(&mut self, json: &Value) -> Material {
         let (factor, texture) = base_color(json);
+        let factor = factor.numbers().map_or(DVec4::ONE, DVec4::from);
         Material {
             name: json["name"].as_str().unwrap_or_default().to_owned(),
-            base_color: factor.numbers().map_or(DVec4::ONE, DVec4::from).truncate().as_vec3(),
+            base_color: factor.truncate().as_vec3(),
             texture: self.texture(texture),
             normal_map: self.texture(&json["normalTexture"]),
             normal_strength: json["normalTexture"]["scale"].as_f64().unwrap_or(1.0) as f32,
             double_sided: json["doubleSided"] == true,
             alpha_cutoff: match json["alphaMode"].as_str() {
-                Some("MASK") => json["alphaCutoff"].as_f64().unwrap_or(0.5) as f32,
+                // The factor scales the texture's alpha. What it would hide altogether stays in view.
+                Some("MASK") => (json["alphaCutoff"].as_f64().unwrap_or(0.5) / factor.w).min(1.0) as f32,
                 // Glass must stay in view to be checked, so only what is all but clear is cut out.
                 Some("BLEND") if json["doubleSided"] == true => 0.1,
                 _ => 0.0,

@@ -52,11 +52,7 @@ impl Package {
                     false => Fault::new(format!("it is not valid glTF JSON: {error}")),
                 }
             })?;
-        match json["asset"]["version"].as_str() {
-            Some(version) if version.starts_with('2') => {}
-            Some(version) => return Err(Fault::new(format!("this is glTF {version:.20}, and only 2.0 is supported"))),
-            None => return Err(Fault::new("it has no `asset.version`, so it is not glTF 2.0")),
-        }
+        check_version(&json["asset"])?;
         let binary = chunks.as_ref().and_then(|chunks| chunks.binary.clone());
         let open = |(index, buffer): (usize, &Value)| {
             let chunk = binary.clone().filter(|_| index == 0).map(|range| Buffer {
@@ -121,6 +117,16 @@ impl Package {
         view["target"] = if stride.is_some() { 34962 } else { 34963 }.into();
         stride.inspect(|&stride| view["byteStride"] = stride.into());
         push(&mut self.json, "bufferViews", view)
+    }
+}
+
+fn check_version(asset: &Value) -> Outcome<()> {
+    let version =
+        asset["version"].as_str().ok_or_else(|| Fault::new("it has no `asset.version`, so it is not glTF 2.0"))?;
+    // A later minor version can be read as 2.0, unless it says that it cannot.
+    match asset["minVersion"].as_str().filter(|&least| least != "2.0") {
+        None if version.split('.').next() == Some("2") => Ok(()),
+        least => Err(Fault::new(format!("this is glTF {:.20}, and only 2.0 is supported", least.unwrap_or(version)))),
     }
 }
 

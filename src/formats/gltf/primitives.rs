@@ -52,11 +52,15 @@ pub fn groups(package: &Package) -> Outcome<(Vec<Group>, Vec<Range<usize>>)> {
             };
             let vertex_count = count(&json["attributes"]["POSITION"])?;
             let index_count = if json["indices"].is_null() { vertex_count } else { count(&json["indices"])? };
-            let primitive =
-                Primitive { number, json: json.clone(), mode: json["mode"].whole().unwrap_or(TRIANGLES), index_count };
+            let mode = json["mode"].whole().unwrap_or(TRIANGLES);
+            if mode > TRIANGLE_FAN {
+                return Err(Fault::new(format!("meshes[{mesh}].primitives[{number}]: the mode {mode} is unknown")));
+            }
+            let primitive = Primitive { number, json: json.clone(), mode, index_count };
             let shares_vertices = |group: &Group| {
                 let other = &group.primitives[0].json;
                 other["attributes"] == json["attributes"]
+                    && other["targets"] == json["targets"]
                     && uv_sets(&package.json, other) == uv_sets(&package.json, json)
             };
             if !groups[first..].last().is_some_and(shares_vertices) {

@@ -1,4 +1,4 @@
-//! glTF to mesh. Skins and morph targets are not applied, which leaves the rest pose.
+//! glTF to mesh. Nothing is deformed: morph targets are left out, and a skinned mesh keeps its bind pose.
 
 use std::sync::Arc;
 
@@ -74,7 +74,10 @@ fn part(package: &Package, group: &Group) -> Outcome<Mesh> {
     let mut mesh = Mesh {
         positions: Arc::new(attribute("POSITION", 3)?.map(|accessor| accessor.floats(Vec3::from)).unwrap_or_default()),
         normals: attribute("NORMAL", 3)?.map(|accessor| Attribute::per_vertex(accessor.floats(Vec3::from))),
-        tangents: attribute("TANGENT", 4)?.map(|accessor| Attribute::per_vertex(accessor.floats(Vec4::from))),
+        // The specification has tangents without normals ignored.
+        tangents: attribute("TANGENT", 4)?
+            .filter(|_| first["attributes"].get("NORMAL").is_some())
+            .map(|accessor| Attribute::per_vertex(accessor.floats(Vec4::from))),
         colors: attribute("COLOR_0", 3)?
             .map(|accessor| Attribute::per_vertex(accessor.floats(|light| color::from_linear(Vec3::from(light))))),
         uvs: uvs(color_set)?,

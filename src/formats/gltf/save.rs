@@ -107,6 +107,7 @@ pub fn save(
                 own.unwrap_or_default(),
                 &source.read(chunks.rest.clone())?,
             )?;
+            out.write_all(&source.read(chunks.rest.end..source.len())?)?;
             return Ok(notes);
         }
     }

@@ -26,7 +26,7 @@ pub fn nodes(package: &Package, of_mesh: &[Range<usize>]) -> Outcome<Vec<Node>> 
     let mut copies_so_far = 0;
     let mut node = |json: &Value| {
         let mut children = Vec::new();
-        if !json["mesh"].is_null() {
+        if !json["mesh"].is_null() && !is_skinned(root, json) {
             let mesh = own.len() + root.lookup("meshes", &json["mesh"])?.0;
             children.extend(
                 copies(package, &json["extensions"][GPU_INSTANCING]["attributes"])?
@@ -52,6 +52,9 @@ pub fn nodes(package: &Package, of_mesh: &[Range<usize>]) -> Outcome<Vec<Node>> 
     if children.is_empty() {
         let mut has_parent = vec![false; nodes.len()];
         nodes.iter().flat_map(|node| &node.children).for_each(|&(child, _)| has_parent[child] = true);
+        for json in own.iter().filter(|json| is_skinned(root, json)) {
+            has_parent[own.len() + root.lookup("meshes", &json["mesh"])?.0] = true;
+        }
         if !own.is_empty() && !has_parent[..own.len()].contains(&false) {
             return Err(Fault::new("every node has a parent: the scene has a cycle"));
         }
@@ -61,13 +64,52 @@ pub fn nodes(package: &Package, of_mesh: &[Range<usize>]) -> Outcome<Vec<Node>> 
                 .map(|node| (node, own.get(node).map_or(DAffine3::IDENTITY, transform))),
         );
     }
+    children.extend(skinned_meshes(package, &nodes, &children)?);
     nodes.push(Node { children, parts: 0..0 });
     Ok(nodes)
 }
 
+fn is_skinned(root: &Value, node: &Value) -> bool {
+    let has_joints = |primitive: &Value| primitive["attributes"].get("JOINTS_0").is_some();
+    node.get("skin").is_some()
+        && root.lookup("meshes", &node["mesh"]).is_ok_and(|(_, mesh)| mesh["primitives"].items().iter().any(has_joints))
+}
+
+/// The skinned meshes under `roots`. Their own nodes do not place them; their joints do.
+///
+/// In the bind pose all joints agree, so the first stands for the rest.
+fn skinned_meshes(package: &Package, nodes: &[Node], roots: &[(usize, DAffine3)]) -> Outcome<Vec<(usize, DAffine3)>> {
+    let (root, own) = (&package.json, package.json["nodes"].items());
+    let (mut in_scene, mut pending) = (vec![None; nodes.len()], roots.to_vec());
+    while let Some((node, transform)) = pending.pop() {
+        if in_scene[node].replace(transform).is_none() {
+            pending.extend(nodes[node].children.iter().map(|&(child, local)| (child, transform * local)));
+        }
+    }
+    let place = |json: &Value, of_node: DAffine3| {
+        let skin = root.lookup("skins", &json["skin"])?.1;
+        let matrices = skin.get("inverseBindMatrices").map(|index| Accessor::read_window(package, index, 16, 0..1));
+        let joint_from_mesh =
+            matrices.transpose()?.map_or(DAffine3::IDENTITY, |all| from_matrix(all.get(0).map(f64::from)));
+        let joint = in_scene[root.lookup("nodes", &skin["joints"][0])?.0];
+        Ok((
+            own.len() + root.lookup("meshes", &json["mesh"])?.0,
+            joint.map_or(of_node, |joint| joint * joint_from_mesh),
+        ))
+    };
+    let skinned = own.iter().enumerate().filter(|(_, json)| is_skinned(root, json));
+    skinned
+        .filter_map(|(node, json)| Some(place(json, in_scene[node]?).map_err(within(format!("nodes[{node}]")))))
+        .collect()
+}
+
+fn from_matrix(columns: [f64; 16]) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array(&columns))
+}
+
 fn transform(node: &Value) -> DAffine3 {
     match node["matrix"].numbers() {
-        Some(columns) => DAffine3::from_mat4(DMat4::from_cols_array(&columns)),
+        Some(columns) => from_matrix(columns),
         None => from_parts(node["scale"].numbers(), node["rotation"].numbers(), node["translation"].numbers()),
     }
 }

@@ -15,6 +15,8 @@ pub enum Target {
 }
 
 pub fn resolve(uri: &str, side_files: &SideFiles) -> Outcome<Target> {
+    // The specification recommends this, for references that were wrapped or padded.
+    let uri = &uri.trim_matches(|character| character <= ' ').replace(['\t', '\n', '\r'], "");
     let Some(data) = uri.strip_prefix("data:") else {
         // Not every writer escapes its file names.
         let path =

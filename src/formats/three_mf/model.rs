@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec2};
 
 use super::UNITS;
 use crate::error::{Fault, Outcome};
-use crate::formats::xml::{Tag, for_each_tag};
+use crate::formats::xml::{Tag, for_each_known_tag};
 use crate::mesh::Color;
 
 /// A component or a build item.
@@ -46,9 +46,19 @@ pub enum Group {
     },
 }
 
-/// Extensions that a repair understands, or that hold nothing which depends on a triangle's winding.
-const KNOWN_EXTENSIONS: [&str; 6] =
-    ["/displacement/", "/material/", "/production/", "/beamlattice/", "/slice/", "/trianglesets/"];
+/// The namespaces whose elements are read.
+const READ: [&str; 6] = ["/core/", "/2013/01", "/displacement/", "/material/", "/production/", "/beamlattice/"];
+/// Extensions that hold nothing which depends on a triangle's winding.
+const HARMLESS: [&str; 2] = ["/slice/", "/trianglesets/"];
+
+fn is_among(namespace: &str, names: &[&str]) -> bool {
+    namespace.contains("/3dmanufacturing/") && names.iter().any(|name| namespace.contains(name))
+}
+
+/// Calls `visit` with each tag of a model part, but for those of other extensions, which may use the same names.
+pub fn for_each_tag(text: &str, visit: impl FnMut(&Tag) -> Outcome<()>) -> Outcome<()> {
+    for_each_known_tag(text, |namespace| is_among(namespace, &READ), visit)
+}
 
 #[derive(Default)]
 pub struct Model {
@@ -61,8 +71,6 @@ pub struct Model {
     /// The namespace of an extension that it requires, and that is not known here.
     pub unknown_extension: Option<String>,
     open_group: u32,
-    /// Whether `vertex` and `triangle` tags are now a mesh's. Extensions use the same names elsewhere.
-    in_mesh: bool,
 }
 
 impl Model {
@@ -75,10 +83,10 @@ impl Model {
     #[inline]
     fn take(&mut self, tag: &Tag) -> Outcome<()> {
         match (tag.name, self.objects.last_mut()) {
-            ("vertex", Some(object)) if self.in_mesh => {
+            ("vertex", Some(object)) => {
                 object.positions.push(DVec3::new(tag.number("x")?, tag.number("y")?, tag.number("z")?))
             }
-            ("triangle", Some(object)) if self.in_mesh => object.add_triangle(tag)?,
+            ("triangle", Some(object)) => object.add_triangle(tag)?,
             ("component", Some(object)) => object.components.push(reference(tag)?),
             ("object", _) => {
                 let paint = tag.optional("pid")?.zip(tag.optional("pindex")?).map(|(group, index)| (group, [index; 3]));
@@ -89,13 +97,13 @@ impl Model {
                     ..Object::default()
                 });
             }
-            ("mesh" | "displacementmesh" | "slicestack", _) => self.in_mesh = tag.name != "slicestack",
+
             ("item", _) => self.build.push(reference(tag)?),
             ("beamlattice", _) => self.has_beams = true,
             ("model", _) => {
-                let namespace = |prefix| tag.get(prefix).unwrap_or(prefix);
+                let namespace = |prefix| tag.get(&format!("xmlns:{prefix}")).unwrap_or(prefix);
                 let mut required = tag.get("requiredextensions").unwrap_or_default().split_whitespace().map(namespace);
-                let is_known = |namespace: &str| KNOWN_EXTENSIONS.iter().any(|name| namespace.contains(name));
+                let is_known = |namespace: &str| is_among(namespace, &READ) || is_among(namespace, &HARMLESS);
                 self.unknown_extension = required.find(|namespace| !is_known(namespace)).map(str::to_owned);
                 let unit = UNITS.iter().find(|unit| tag.get("unit").is_none_or(|name| name == unit.0));
                 self.unit = unit.ok_or_else(|| Fault::new(format!("the unit `{}` is unknown", tag.text("unit"))))?.1;

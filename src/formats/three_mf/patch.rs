@@ -6,12 +6,13 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 
 use super::archive::Archive;
+use super::model::for_each_tag;
 use super::read::models;
 use crate::error::{Fault, Outcome};
 use crate::formats::Source;
 use crate::formats::assembly::edits_by_part;
 use crate::formats::splices::{Splices, write_spliced};
-use crate::formats::xml::for_each_tag;
+
 use crate::mesh::{Edit, Mesh};
 
 pub fn patch(out: &mut dyn Write, source: &Source, mesh: &Mesh, edit: &Edit) -> Outcome<()> {

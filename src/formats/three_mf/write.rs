@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::UNITS;
+use super::{UNITS, unit_name};
 use crate::error::{Fault, Outcome};
 use crate::formats::export::Export;
 use crate::formats::output::write_blocks;
@@ -88,11 +88,7 @@ fn hex([red, green, blue, _]: Color) -> String {
 
 fn model(out: &mut dyn Write, export: &Export, textures: &[Textured]) -> Outcome<()> {
     let (mesh, polygons) = (export.mesh, export.polygons);
-    let unit = UNITS
-        .iter()
-        .find(|unit| mesh.unit.is_some_and(|metres| (metres / unit.1 - 1.0).abs() < 1e-6))
-        .unwrap_or(&UNITS[0])
-        .0;
+    let unit = mesh.unit.and_then(unit_name).unwrap_or(UNITS[0].0);
     writeln!(
         out,
         r#"{DECLARATION}<model unit="{unit}" xmlns="{SCHEMAS}/core/2015/02" xmlns:m="{SCHEMAS}/material/2015/02"><resources>"#
@@ -128,6 +124,7 @@ fn model(out: &mut dyn Write, export: &Export, textures: &[Textured]) -> Outcome
 
     let default_paint =
         if is_painted { format!(r#" pid="{MATERIALS}" pindex="{}""#, mesh.materials.len()) } else { String::new() };
+    // An open mesh should be a `surface`, but slicers drop every type but `model`.
     writeln!(out, r#"<object id="{OBJECT}" type="model"{default_paint}><mesh><vertices>"#)?;
     write_blocks(out, export.positions.len(), |vertices, text| {
         for vertex in vertices {

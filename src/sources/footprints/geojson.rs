@@ -1,4 +1,6 @@
 //! The polygons of a GeoJSON text (RFC 7946), or of an array of such texts.
+//!
+//! The geojson crate would build the whole tree on one thread, and refuse it for one bad feature.
 
 use std::borrow::Cow;
 
@@ -8,7 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::projection::in_metres;
+use super::projection::{degrees_from_web_mercator, in_metres};
 use super::tags::Tags;
 use super::{Building, Footprints, Tally};
 use crate::error::{Fault, Outcome};
@@ -26,6 +28,9 @@ struct Object<'a> {
     geometries: Option<Vec<Object<'a>>>,
     #[serde(borrow)]
     coordinates: Option<&'a RawValue>,
+    /// From before the RFC, and still written by GDAL.
+    #[serde(borrow)]
+    crs: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize, PartialEq, Eq, Hash)]
@@ -45,8 +50,9 @@ pub fn read(text: &str) -> Outcome<Footprints> {
         false => serde_json::from_str(text).map(|root| vec![root]),
     }
     .map_err(|error| Fault::new(format!("it is not valid GeoJSON: {error}")))?;
-    let mut parts = vec![Found::default()];
+    let mut parts = Vec::new();
     for root in &roots {
+        let first = parts.len();
         match &root.features {
             Some(features) => parts.par_extend(features.par_chunks(256).map(|features| {
                 let mut found = Found::default();
@@ -58,7 +64,11 @@ pub fn read(text: &str) -> Outcome<Footprints> {
                 }
                 found
             })),
-            None => parts[0].add_feature(root),
+            None => parts.push_mut(Found::default()).add_feature(root),
+        }
+        if root.crs.is_some_and(|crs| crs.get().contains(":3857\"") || crs.get().contains(":900913\"")) {
+            let rings = parts[first..].iter_mut().flat_map(|part| &mut part.buildings).flat_map(|one| &mut one.rings);
+            rings.flatten().for_each(|point| *point = degrees_from_web_mercator(*point));
         }
     }
     let tally = parts.iter().fold(Tally::default(), |tally, part| tally + part.tally);

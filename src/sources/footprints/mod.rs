@@ -43,10 +43,12 @@ pub struct Tally {
     pub other_features: usize,
     /// Rings that are incomplete, have no area or cross themselves.
     pub unusable_rings: usize,
+    /// The coordinates were taken to be metres.
+    pub is_projected: bool,
 }
 
 impl Tally {
-    /// A sentence for each kind of thing that was left out.
+    /// A sentence for each kind of thing that was left out or guessed.
     pub fn warnings(&self) -> Vec<String> {
         let skipped = [
             (self.other_features, "feature that is not a building", "features that are not buildings"),
@@ -56,6 +58,7 @@ impl Tally {
             .into_iter()
             .filter(|(count, ..)| *count > 0)
             .map(|(count, one, many)| format!("skipped {}", counted(count, one, many)))
+            .chain(self.is_projected.then(|| "its coordinates cannot be degrees, and are taken as metres".into()))
             .collect()
     }
 }
@@ -69,6 +72,7 @@ impl std::ops::Add for Tally {
             backward_rings: self.backward_rings + other.backward_rings,
             other_features: self.other_features + other.other_features,
             unusable_rings: self.unusable_rings + other.unusable_rings,
+            is_projected: self.is_projected || other.is_projected,
         }
     }
 }

@@ -9,6 +9,11 @@ use super::{Building, Footprints, Tally};
 const RADIUS: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
 
+/// That projection's metres are true only on the equator.
+pub fn degrees_from_web_mercator(point: DVec2) -> DVec2 {
+    DVec2::new(point.x / RADIUS, (point.y / RADIUS).sinh().atan()).map(f64::to_degrees)
+}
+
 /// Coordinates that cannot be degrees are taken to be metres already.
 pub fn in_metres(mut buildings: Vec<Building>, tally: Tally) -> Footprints {
     let firsts: Vec<DVec2> = buildings.iter().filter_map(|building| building.rings.first()?.first().copied()).collect();
@@ -28,5 +33,9 @@ pub fn in_metres(mut buildings: Vec<Building>, tally: Tally) -> Footprints {
     buildings.par_iter_mut().flat_map_iter(|building| building.rings.iter_mut().flatten()).for_each(|point| {
         *point = if in_degrees { project(*point) } else { *point - middle };
     });
-    Footprints { buildings, origin: if in_degrees { DVec2::ZERO } else { middle }.extend(0.0), tally }
+    Footprints {
+        buildings,
+        origin: if in_degrees { DVec2::ZERO } else { middle }.extend(0.0),
+        tally: Tally { is_projected: !in_degrees, ..tally },
+    }
 }

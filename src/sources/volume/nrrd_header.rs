@@ -10,9 +10,15 @@ use crate::error::{Fault, Outcome};
 
 const MOST_BYTES: u64 = 16 << 20;
 const MOST_SAMPLES: usize = 1 << 31;
+/// The kinds of axis whose samples are places, and not the channels of one value.
+const ALONG_A_LINE: [&str; 6] = ["domain", "space", "time", "list", "???", "none"];
 
-/// By name, in lower case and without spaces.
-pub struct Header(HashMap<String, String>);
+pub struct Header {
+    /// By name, in lower case and without spaces.
+    fields: HashMap<String, String>,
+    /// The lines that follow `data file: LIST`.
+    listed: Vec<String>,
+}
 
 impl Header {
     /// Reads up to the empty line before the data.
@@ -24,22 +30,36 @@ impl Header {
             Some(first) if first.trim_start_matches('\u{feff}').starts_with("NRRD") => {}
             Some(_) => return Err(Fault::new("it does not begin with `NRRD`")),
         }
-        let mut fields = HashMap::new();
+        let mut header = Self { fields: HashMap::new(), listed: Vec::new() };
         for line in lines {
             match line?.trim() {
                 "" => break,
-                line => fields.extend(
+                line if header.lists_files() => header.listed.push(line.to_owned()),
+                line => header.fields.extend(
                     line.split_once(':')
                         .filter(|(name, value)| !name.starts_with('#') && !value.starts_with('='))
                         .map(|(name, value)| (name.to_lowercase().replace(' ', ""), value.trim().to_owned())),
                 ),
             }
         }
-        Ok(Self(fields))
+        Ok(header)
+    }
+
+    fn lists_files(&self) -> bool {
+        self.get("data file").is_some_and(|value| value.split_whitespace().next() == Some("LIST"))
+    }
+
+    /// The files among which the samples are shared, in order. None if the samples follow the header.
+    pub fn data_files(&self) -> Vec<String> {
+        match self.get("data file") {
+            _ if self.lists_files() => self.listed.clone(),
+            Some(value) => numbered_names(value).unwrap_or_else(|| vec![value.to_owned()]),
+            None => Vec::new(),
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(&name.replace(' ', "")).map(String::as_str)
+        self.fields.get(&name.replace(' ', "")).map(String::as_str)
     }
 
     /// A field's words in lower case, one space apart.
@@ -63,6 +83,14 @@ impl Header {
     pub fn size(&self) -> Outcome<[usize; 3]> {
         let mut sizes: Vec<usize> = self.numbers("sizes")?;
         self.drop_spare_axis(&mut sizes)?;
+        let kinds = self.words("kinds").unwrap_or_default();
+        let mut kinds: Vec<&str> = kinds.split_whitespace().collect();
+        self.drop_spare_axis(&mut kinds)?;
+        if let Some(kind) = kinds.iter().find(|kind| !ALONG_A_LINE.contains(kind)) {
+            return Err(Fault::new(format!(
+                "one axis is of the kind `{kind:.40}`, and a volume has one value a sample"
+            )));
+        }
         let axes = sizes.len();
         let size: [usize; 3] =
             sizes.try_into().map_err(|_| Fault::new(format!("`sizes` gives {axes} axes, and a volume has 3")))?;
@@ -117,6 +145,22 @@ impl Header {
             false => Err(Fault::new("its axes do not span a finite space")),
         }
     }
+}
+
+/// The names that `slice%03d.raw FIRST LAST STEP` stands for.
+fn numbered_names(value: &str) -> Option<Vec<String>> {
+    const MOST_FILES: usize = 1 << 20;
+    let mut words = value.split_whitespace();
+    let (before, rest) = words.next()?.split_once('%')?;
+    let (digits, after) = rest.split_once('d')?;
+    let [first, last, step] = [(); 3].map(|()| words.next()?.parse::<i32>().ok().map(i64::from));
+    let (first, last, step, width) =
+        (first?, last?, step.filter(|&step| step != 0)?, digits.parse::<u8>().unwrap_or(0).into());
+    let name = |number: i64| match digits.starts_with('0') {
+        true => format!("{before}{number:0width$}{after}"),
+        false => format!("{before}{number:width$}{after}"),
+    };
+    Some((0..=((last - first) / step).max(0)).take(MOST_FILES).map(|k| name(first + k * step)).collect())
 }
 
 fn or(given: DVec3, usual: DVec3) -> DVec3 {
