@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::worker::Wake;
-use crate::Document;
 use crate::orient::OrientOptions;
 use crate::ui::Verdict;
+use crate::{Document, OpenOptions};
 
 #[derive(Default)]
 pub struct FileList {
@@ -42,14 +42,14 @@ impl FileList {
     }
 
     /// Starts the checks, once. They stop when the list is dropped.
-    pub fn check(&mut self, orient: OrientOptions, wake: &Wake) {
+    pub fn check(&mut self, open: OpenOptions, orient: OrientOptions, wake: &Wake) {
         if std::mem::replace(&mut self.is_checked, true) || self.paths.is_empty() {
             return;
         }
         let (paths, verdicts, wake) = (self.paths.clone(), Arc::downgrade(&self.verdicts), wake.clone());
         std::thread::spawn(move || {
             paths.iter().enumerate().try_for_each(|(place, path)| {
-                let found = Document::open(path)
+                let found = Document::open_with(path, open, Arc::default())
                     .map_or(Verdict::Unreadable, |document| Verdict::of(&document.diagnose(orient)));
                 let verdicts = verdicts.upgrade()?;
                 let verdict = &mut verdicts.lock().ok()?[place];

@@ -17,6 +17,9 @@ use super::viewport::Viewport;
 use crate::render::{Layers, Screen};
 use crate::ui::{self, Action};
 
+/// How often the window is made again after its graphics have failed.
+const MOST_RESTARTS: u32 = 5;
+
 /// What other threads send to the loop.
 pub enum Signal {
     Wake,
@@ -37,6 +40,7 @@ pub struct Viewer {
     open: Option<OpenWindow>,
     /// Files that are dropped together come one event each.
     dropped: Vec<PathBuf>,
+    restarts: u32,
 }
 
 struct OpenWindow {
@@ -49,14 +53,22 @@ struct OpenWindow {
 
 impl Viewer {
     pub fn new(session: Session, proxy: EventLoopProxy<Signal>) -> Self {
-        Self { outcome: Ok(()), session, proxy, open: None, dropped: Vec::new() }
+        Self { outcome: Ok(()), session, proxy, open: None, dropped: Vec::new(), restarts: 0 }
     }
 
-    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() {
-            self.outcome = result;
-            event_loop.exit();
+    fn stop(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+
+    /// Starts again with a new window and device. The model, its edits and the settings stay.
+    fn restart(&mut self, event_loop: &ActiveEventLoop, cause: anyhow::Error) {
+        if self.restarts == MOST_RESTARTS {
+            return self.stop(event_loop, cause);
         }
+        self.session.forget_graphics(&cause);
+        (self.open, self.restarts) = (None, self.restarts + 1);
+        self.resumed(event_loop);
     }
 
     fn request_redraw(&self) {
@@ -67,8 +79,10 @@ impl Viewer {
 impl ApplicationHandler<Signal> for Viewer {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            let opened = OpenWindow::new(event_loop, self.proxy.clone()).map(|open| self.open = Some(open));
-            self.stop_on_error(event_loop, opened);
+            match OpenWindow::new(event_loop, self.proxy.clone()) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.stop(event_loop, error),
+            }
         }
     }
 
@@ -98,8 +112,9 @@ impl ApplicationHandler<Signal> for Viewer {
             if !self.dropped.is_empty() {
                 self.session.act(Action::Drop(std::mem::take(&mut self.dropped)));
             }
-            let painted = open.paint(event_loop, &mut self.session);
-            self.stop_on_error(event_loop, painted);
+            if let Err(cause) = open.paint(event_loop, &mut self.session) {
+                self.restart(event_loop, cause);
+            }
         } else if open.input.on_window_event(&open.window, &event).repaint {
             open.window.request_redraw();
         }

@@ -1,9 +1,9 @@
 //! Finding a graphics adapter.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
-use wgpu::util::DeviceExt;
 
 use super::pipelines::Layouts;
 
@@ -20,6 +20,8 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) layouts: Layouts,
     failure: Arc<Mutex<Option<String>>>,
+    /// Why the device was lost. That is for good, where other failures are reported once.
+    loss: Arc<OnceLock<String>>,
     /// Configuring a surface fails if another thread submits work meanwhile, so the two take turns.
     turn: Arc<Mutex<()>>,
 }
@@ -45,7 +47,8 @@ impl Gpu {
                 ..Default::default()
             };
             let adapter = pollster::block_on(instance.request_adapter(&options)).ok()?;
-            let usable = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE);
+            let usable = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE)
+                && adapter.limits().max_storage_buffers_per_shader_stage >= 3;
             usable.then_some((instance, adapter, surface))
         };
         let (instance, adapter, surface) =
@@ -59,24 +62,32 @@ impl Gpu {
             wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).context(NO_ADAPTER)?;
 
-        let failure = Arc::<Mutex<Option<String>>>::default();
-        let record = {
-            let failure = failure.clone();
-            move |cause: String| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause)
-        };
-        let record_loss = record.clone();
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(error.to_string())));
-        device.set_device_lost_callback(move |_, cause| record_loss(format!("the device was lost: {cause}")));
-        Ok((
-            Self { layouts: Layouts::new(&device), instance, adapter, device, queue, failure, turn: Arc::default() },
-            surface,
-        ))
+        let (failure, loss) = (Arc::<Mutex<Option<String>>>::default(), Arc::<OnceLock<String>>::default());
+        let (failed, lost) = (failure.clone(), loss.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            failed.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, cause| _ = lost.set(cause));
+        let layouts = Layouts::new(&device);
+        Ok((Self { layouts, instance, adapter, device, queue, failure, loss, turn: Arc::default() }, surface))
+    }
+
+    /// Fails once the device is lost, as when its driver is reset. Only a new one can draw again.
+    pub fn check_present(&self) -> Result<()> {
+        self.loss.get().map_or(Ok(()), |cause| Err(anyhow!("the graphics device was lost: {cause}")))
     }
 
     /// Fails if the device has reported an error, such as running out of memory, since the last call.
     pub fn check(&self) -> Result<()> {
+        self.check_present()?;
         let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
         failure.map_or(Ok(()), |cause| Err(anyhow!("the graphics device failed: {cause}")))
+    }
+
+    /// Runs calls that wgpu or egui answer with a panic when the device fails under them.
+    pub(super) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
+        self.check_present()?;
+        catch_unwind(AssertUnwindSafe(calls)).or_else(|panic| self.check().map(|()| resume_unwind(panic)))
     }
 
     /// Sends pending uploads to the device, and waits for them. It may be called from any thread.
@@ -100,7 +111,7 @@ impl Gpu {
 
     /// Waits until all submitted work is done.
     pub fn finish(&self) -> Result<()> {
-        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))??;
         self.check()
     }
 
@@ -114,8 +125,16 @@ impl Gpu {
             wgpu::BufferUsages::MAP_WRITE,
             self.device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS),
         );
-        let contents = bytemuck::cast_slice(contents);
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        let bytes: &[u8] = bytemuck::cast_slice(contents);
+        let size = (bytes.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true });
+        // With no memory left this fails, which the next check reports. wgpu's own helper would panic.
+        if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.slice(..bytes.len()).copy_from_slice(bytes);
+        }
+        buffer.unmap();
+        buffer
     }
 
     /// A texture to draw to.

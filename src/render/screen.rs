@@ -1,5 +1,6 @@
 //! A window's surface, and bringing it back when it is lost.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -39,13 +40,20 @@ impl Screen {
 
     /// A frame that the surface cannot take is asked for again.
     pub fn present(&mut self, layers: Layers) -> Result<()> {
-        let frame = self.next_frame()?;
-        self.canvas.paint(layers, frame.as_ref().map(|frame| &frame.texture));
-        if let Some(frame) = frame {
-            self.window.pre_present_notify();
-            self.gpu.queue.present(frame);
-        }
-        Ok(())
+        let gpu = self.gpu.clone();
+        gpu.guarded(|| {
+            let frame = self.next_frame()?;
+            self.canvas.paint(layers, frame.as_ref().map(|frame| &frame.texture));
+            if gpu.check_present().is_err() {
+                // Only unwinding makes wgpu let go of a lost device's frame. If held, it makes the surface panic.
+                resume_unwind(Box::new(()));
+            }
+            if let Some(frame) = frame {
+                self.window.pre_present_notify();
+                gpu.queue.present(frame);
+            }
+            gpu.check_present()
+        })?
     }
 
     fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {

@@ -188,3 +188,29 @@ fn without_an_adapter_the_message_says_what_to_install() {
     let ran = Folder::new().run_with("render sample:cube -o a.png", &[("WGPU_BACKEND", "noop")]).exits(2);
     assert!(ran.err.contains("mesa-vulkan-drivers"), "{ran:?}");
 }
+
+#[test]
+fn a_failing_device_gives_an_error_and_no_picture() {
+    let folder = Folder::new();
+    folder.install_failing_driver();
+    for call in ["vkCreateBuffer", "vkQueueSubmit"] {
+        folder.write(call, "");
+        let ran = folder.run("render sample:cube -o a.png").exits(2);
+        assert!(
+            ran.err.contains("graphics") && !ran.err.contains("panicked") && !folder.path("a.png").exists(),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn a_picture_larger_than_one_buffer_comes_back_whole() {
+    let folder = Folder::new();
+    folder.write("a.obj", format!("{QUAD}f 1 2 3\n"));
+    folder
+        .run("render a.obj -o a.png --size 2200x2200 --view +z --ortho --antialias off --background transparent")
+        .exits(0);
+    let drawn = image::open(folder.path("a.png")).unwrap().into_rgba8();
+    let widths = drawn.rows().map(|row| row.filter(|pixel| pixel[3] > 0).count());
+    assert!(widths.skip(100).take(2000).enumerate().all(|(row, width)| width.abs_diff(row) <= 1));
+}

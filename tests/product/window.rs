@@ -234,3 +234,40 @@ fn it_steps_through_a_folder_and_remembers_its_preferences() {
     assert_eq!((&kept["version"], &kept["grid"]), (&1.into(), &false.into()));
     assert!(kept["recent"][0].as_str().unwrap().ends_with("b.stl"));
 }
+
+#[test]
+fn edits_outlast_a_lost_surface_a_lack_of_memory_and_a_lost_device() {
+    let (folder, sound) = (Folder::new(), cube(1.0));
+    folder.install_failing_driver();
+    folder.write("a.obj", sound.clone().reversing(&[5]).obj());
+    let mut desktop = Desktop::start(&folder, &["a.obj"], 1.0);
+    desktop.until_screen("the fault and the Fix button", |screen| {
+        red(screen) > 2000 && screen.get_pixel(1080, 80)[2] > 150
+    });
+    desktop.xdotool("key r");
+    desktop.until_title("a.obj* - normalscope");
+    let repaired = desktop.until_screen("the repair", |screen| red(screen) == 0);
+    let is_as_before = |screen: &RgbImage| grey(screen) == grey(&repaired);
+    let fail = |desktop: &Desktop, call: &str, keys: &str| {
+        let trigger = folder.write(call, "");
+        desktop.xdotool(&format!("key {keys}"));
+        desktop.until(call, || (!trigger.exists()).then_some(()));
+    };
+
+    fail(&desktop, "vkAcquireNextImageKHR", "b");
+    desktop.until_screen("the model before, on a new surface", |screen| red(screen) > 2000);
+    desktop.xdotool("key b");
+    desktop.until_screen("the repair again", is_as_before);
+
+    fail(&desktop, "vkQueueSubmit", "Escape");
+    desktop.focus_new_window();
+    desktop.until_title("a.obj* - normalscope");
+    desktop.until_screen("the same picture, on a new device", is_as_before);
+
+    fail(&desktop, "vkCreateBuffer", "Escape");
+    desktop.focus_new_window();
+    desktop.until_screen("the same picture, after memory ran out", is_as_before);
+    desktop.xdotool("key ctrl+s");
+    desktop.until_title("a.obj - normalscope");
+    assert_eq!(folder.read("a.obj"), sound.obj().as_bytes());
+}

@@ -28,7 +28,8 @@ pub enum Load {
 pub struct Loaded {
     document: Document,
     images: ImageOptions,
-    watch: Watch,
+    /// `None` where the files were not read again, and the old watch goes on.
+    watch: Option<Watch>,
 }
 
 impl Session {
@@ -94,13 +95,11 @@ impl Session {
         (self.loading, self.loaded_with) = (why, options);
         self.loader.start(move || {
             // Watched before they are read, so that a change in between is not missed.
-            let mut watch = Watch::new(wake);
-            [Some(&path), images.normal_map.as_ref(), images.texture.as_ref()]
-                .into_iter()
-                .flatten()
-                .for_each(|file| watch.add(file));
+            let mut watch = (why != Load::Remake).then(|| Watch::new(wake));
+            let mut add = |file: &PathBuf| watch.iter_mut().for_each(|watch| watch.add(file));
+            [Some(&path), images.normal_map.as_ref(), images.texture.as_ref()].into_iter().flatten().for_each(&mut add);
             let document = images.apply(open(options)?)?;
-            document.side_files().iter().for_each(|file| watch.add(file));
+            document.side_files().iter().for_each(add);
             document.surface();
             // The panel shows a volume's histogram, and must not wait for it.
             if let Some(Source::Volume(volume)) = document.source() {
@@ -124,7 +123,8 @@ impl Session {
                     }
                     self.is_new_model = true;
                 }
-                (self.history, self.watch, self.trouble) = (Some(History::new(document, images)), Some(watch), None);
+                (self.history, self.trouble) = (Some(History::new(document, images)), None);
+                self.watch = watch.or(self.watch.take());
             }
             // It is likely half written, and will be tried again when it next changes.
             Some(Err(error)) if self.loading == Load::Reload => self.trouble = Some(format!("Not reloaded: {error:#}")),

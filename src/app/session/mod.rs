@@ -146,6 +146,13 @@ impl Session {
             (Some(Dialog::Error(format!("{error:#}"))), None, false);
     }
 
+    /// Drops all that is on a device which has failed, and the message about it. The next frame makes it anew.
+    pub fn forget_graphics(&mut self, cause: &anyhow::Error) {
+        (self.derived, self.inspector) = (Derived::new(&self.wake), Inspector::new(&self.wake));
+        self.controls.dialog.take_if(|dialog| matches!(dialog, Dialog::Error(_)));
+        self.trouble = Some(format!("The window was made again, because {cause:#}"));
+    }
+
     /// Takes in finished work, shows the panels, and starts what they call for.
     pub fn frame(&mut self, ui: &mut egui::Ui, gpu: &Gpu, drawn: Drawn) {
         if let Err(error) = self.take_results().and(gpu.check()) {
@@ -191,7 +198,7 @@ impl Session {
     fn follow(&mut self, gpu: &Gpu) {
         // The first model has the processor to itself until it is checked.
         if !self.loader.is_busy() && !self.is_new_model && self.derived.activity().is_none() {
-            self.files.check(self.controls.orient, &self.wake);
+            self.files.check(self.controls.open, self.controls.orient, &self.wake);
         }
         let Some(history) = &mut self.history else { return };
         history.weld(self.controls.open.weld);

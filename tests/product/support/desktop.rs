@@ -63,11 +63,15 @@ impl<'a> Desktop<'a> {
             window: String::new(),
             _turn: turn,
         };
-        desktop.window = desktop.until("a window", || {
-            Some(desktop.xdotool("search --onlyvisible --name normalscope")).filter(|id| !id.is_empty())
-        });
-        desktop.on_window("windowfocus --sync");
+        desktop.focus_new_window();
         desktop
+    }
+
+    pub fn focus_new_window(&mut self) {
+        let is_new = |id: &String| !id.is_empty() && *id != self.window;
+        self.window =
+            self.until("a window", || Some(self.xdotool("search --onlyvisible --name normalscope")).filter(is_new));
+        self.on_window("windowfocus --sync");
     }
 
     pub fn xdotool(&self, words: &str) -> String {

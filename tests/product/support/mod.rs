@@ -42,6 +42,18 @@ impl Folder {
         Document::open(self.write(name, content)).unwrap()
     }
 
+    /// From now on, writing a file with the name of a Vulkan call makes that call fail once.
+    pub fn install_failing_driver(&self) {
+        let loader = Command::new("c++").arg("-print-file-name=libvulkan.so.1").output().unwrap().stdout;
+        let loader = format!("-DLOADER=\"{}\"", String::from_utf8(loader).unwrap().trim());
+        let source = self.write("driver/source.cpp", include_str!("failing_driver.cpp"));
+        let mut compiler = Command::new("c++");
+        compiler
+            .args(["-std=c++17", "-shared", "-fPIC", &loader, "-o"])
+            .args([self.path("driver/libvulkan.so.1"), source]);
+        assert!(compiler.arg("-ldl").status().unwrap().success());
+    }
+
     /// Runs the executable here. The words are split at spaces.
     pub fn run(&self, words: &str) -> Ran {
         self.run_with(words, &[])
@@ -69,6 +81,9 @@ fn keep_as_seed(path: &Path, content: &[u8]) {
 pub fn executable(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_normalscope"));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    if folder.join("driver").exists() {
+        command.env("LD_LIBRARY_PATH", folder.join("driver"));
+    }
     command.env("XDG_RUNTIME_DIR", folder).env("XDG_CONFIG_HOME", folder.join("config"));
     command
 }
