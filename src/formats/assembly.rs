@@ -1,5 +1,6 @@
 //! Laying out a file's tree of placed parts as one mesh.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -222,4 +223,16 @@ pub fn edits_by_part(mesh: &Mesh, edit: &Edit) -> Vec<(usize, Edit)> {
         (*part as usize, Edit { reversed: reversed.collect(), normals: normals.collect(), ..Edit::default() })
     };
     mesh.instances_by_part().into_iter().map(of_part).filter(|(_, edit)| !edit.is_empty()).collect()
+}
+
+/// By part: its own numbers, in order, for the vertices whose stored tangent changes its sign.
+pub fn mirrored_by_part(mesh: &Mesh, edit: &Edit) -> HashMap<usize, Vec<u32>> {
+    let mut all: Vec<u32> = edit.mirrored_frames(mesh).iter().map(|corner| corner.vertex).collect();
+    all.sort_unstable();
+    let of_part = |copies: Vec<&Instance>| {
+        let Instance { vertices, part, .. } = copies[0];
+        let [start, end] = [vertices.start, vertices.end].map(|bound| all.partition_point(|&vertex| vertex < bound));
+        (start < end).then(|| (*part as usize, all[start..end].iter().map(|vertex| vertex - vertices.start).collect()))
+    };
+    mesh.instances_by_part().into_iter().filter_map(of_part).collect()
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Attribute, Mapping, Mesh, Polygons};
+use super::frames::frames_to_mirror;
+use super::{Attribute, Corner, Mapping, Mesh, Polygons};
 
 /// Changes to a mesh as it was read. Each list is in order of its first field, without repeats.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -23,14 +24,35 @@ pub struct Edit {
 impl Edit {
     /// Whether it changes nothing.
     pub fn is_empty(&self) -> bool {
-        self.reversed.is_empty()
-            && self.normals.is_empty()
-            && self.corner_normals.is_empty()
-            && self.all_normals.is_none()
+        self.reversed.is_empty() && self.keeps_normals()
+    }
+
+    fn keeps_normals(&self) -> bool {
+        self.normals.is_empty() && self.corner_normals.is_empty() && self.all_normals.is_none()
     }
 
     /// The mesh after the edit. What does not change is shared.
+    ///
+    /// Where a normal turns over, a stored tangent changes its sign if its bitangent would leave the UVs.
     pub fn apply(&self, mesh: &Mesh) -> Mesh {
+        let mut edited = self.apply_to_faces_and_normals(mesh);
+        if let Some((old, new)) = mesh.tangents.as_ref().zip(edited.tangents.as_mut()) {
+            for corner in self.mirrored_frames(mesh) {
+                Arc::make_mut(&mut new.values)[old.index(corner) as usize].w *= -1.0;
+            }
+        }
+        edited
+    }
+
+    /// A corner of `mesh` for each stored tangent that changes its sign.
+    pub(crate) fn mirrored_frames(&self, mesh: &Mesh) -> Vec<Corner> {
+        if self.keeps_normals() || mesh.tangents.is_none() {
+            return Vec::new();
+        }
+        frames_to_mirror(mesh, &self.apply_to_faces_and_normals(mesh))
+    }
+
+    fn apply_to_faces_and_normals(&self, mesh: &Mesh) -> Mesh {
         let mut normals = mesh.normals.clone();
         if let Some(normals) = &mut normals {
             self.replace_normals(normals);

@@ -4,6 +4,7 @@ mod attribute;
 mod bounds;
 pub(crate) mod color;
 mod edit;
+pub(crate) mod frames;
 mod instances;
 mod material;
 mod parts;

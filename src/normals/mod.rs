@@ -24,7 +24,9 @@ pub use deviation::Deviation;
 pub use hard_edges::hard_edges;
 pub use method::{AUTO_CREASE, AutoChoice, Method, NormalOptions};
 pub(crate) use smooth::unit;
-pub use tangents::{TangentSource, face_tangent, tangents};
+pub use tangents::{TangentSource, tangents};
+
+pub use crate::mesh::frames::face_tangent;
 pub(crate) use weights::Weight;
 
 /// A finite unit normal for every corner of a mesh.

@@ -2,10 +2,11 @@
 //!
 //! Mikkelsen, "Simulation of wrinkled surfaces revisited", 2008, as meshoptimizer implements it.
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 
 use super::Normals;
+use crate::mesh::frames::face_tangent;
 use crate::mesh::{Attribute, Mesh, SplitVertices, newell, triangles};
 use crate::parallel::{self, Classes};
 
@@ -45,25 +46,6 @@ pub fn tangents(mesh: &Mesh, normals: &Normals, source: TangentSource) -> Option
         (TangentSource::Face, _) => Attribute::per_face(parallel::tabulate(mesh.polygons.len(), of_face)),
         _ => mikktspace(mesh, normals, uvs),
     })
-}
-
-/// The unit directions in which u and v grow across a face, unless its UVs have no area.
-pub fn face_tangent(mesh: &Mesh, uvs: &Attribute<Vec2>, face: usize) -> Option<[Vec3; 2]> {
-    let mut corners = mesh
-        .polygons
-        .corners_of(face)
-        .map(|corner| Some((mesh.positions[corner.vertex as usize].as_dvec3(), uvs.get(corner)?.as_dvec2())));
-    let (first, mut previous) = (corners.next()??, (DVec3::ZERO, DVec2::ZERO));
-    let (mut along_u, mut along_v, mut area, mut reach) = (DVec3::ZERO, DVec3::ZERO, 0.0, 0.0f64);
-    for corner in corners {
-        let ((a, a_uv), (b, b_uv)) = (previous, (corner?.0 - first.0, corner?.1 - first.1));
-        (along_u, along_v) = (along_u + a * b_uv.y - b * a_uv.y, along_v + b * a_uv.x - a * b_uv.x);
-        (area, reach, previous) = (area + a_uv.perp_dot(b_uv), reach.max(b_uv.length_squared()), (b, b_uv));
-    }
-    (area.abs() > 1e-4 * reach).then_some([
-        (along_u * area.signum()).try_normalize()?.as_vec3(),
-        (along_v * area.signum()).try_normalize()?.as_vec3(),
-    ])
 }
 
 fn mikktspace(mesh: &Mesh, normals: &Normals, uvs: &Attribute<Vec2>) -> Attribute<Vec4> {

@@ -461,3 +461,35 @@ fn a_masks_cutoff_allows_for_its_factor_and_bare_tangents_are_ignored() {
     let document = open("a.glb", gltf.glb());
     assert_eq!((document.mesh().materials[0].alpha_cutoff, &document.mesh().tangents), (0.5, &None));
 }
+
+#[test]
+fn a_bitangent_follows_its_uvs_when_the_normal_turns_over() {
+    // The quad faces +z, with u along +x and the image's top at +y. There glTF's frame has w = 1.
+    let file = |normal_z: f64, w: f32| {
+        let mut gltf = textured_quad(json!({}), 1.0);
+        let attributes = gltf.primitive()["attributes"].clone();
+        let normals = gltf.accessor(
+            &floats([DVec3::Z * normal_z + 0.0; 4]),
+            json!({ "componentType": 5126, "type": "VEC3", "count": 4 }),
+        );
+        let tangents = [1.0, 0.0, 0.0, w].map(f32::to_le_bytes).as_flattened().repeat(4);
+        let tangents = gltf.accessor(&tangents, json!({ "componentType": 5126, "type": "VEC4", "count": 4 }));
+        gltf.primitive()["attributes"] = json!({
+            "POSITION": 0, "TEXCOORD_0": attributes["TEXCOORD_1"], "NORMAL": normals, "TANGENT": tangents,
+        });
+        three_instances(gltf).glb()
+    };
+    let (sound, folder) = (file(1.0, 1.0), Folder::new());
+    let frames = |document: &Document| document.mesh().tangents.clone().unwrap().values;
+    let right = frames(&open("a.glb", &sound));
+    // The tangents were made either for the wrong normals, or before these went wrong.
+    for faulty in [file(-1.0, -1.0), file(-1.0, 1.0)] {
+        assert!(fixed("a.glb", &faulty) == sound);
+        let document = folder.open("a.glb", faulty);
+        let repaired = document.repaired(&document.diagnose(Default::default()));
+        let renewed = repaired.with_normals(Method::Angle.into());
+        renewed.save(&folder.path("b.glb")).unwrap();
+        let saved = Document::open(folder.path("b.glb")).unwrap();
+        assert!([repaired, renewed, saved].iter().all(|document| frames(document) == right));
+    }
+}

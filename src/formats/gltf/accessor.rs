@@ -227,6 +227,14 @@ impl<'a> Accessor<'a> {
         &self.bytes[index * self.layout.stride..][..self.layout.element_size()]
     }
 
+    /// Appends a tangent with its sign, the fourth component, changed.
+    pub fn append_mirrored(&self, index: usize, out: &mut Vec<u8>) {
+        let (element, component) = (self.element(index), self.layout.component);
+        out.extend_from_slice(&element[..3 * component.size()]);
+        self.layout.encode([-f64::from(self.get::<4>(index)[3])], out);
+        out.extend_from_slice(&element[4 * component.size()..]);
+    }
+
     /// One component as it is stored, without normalising.
     pub fn stored(&self, index: usize, component: usize) -> f64 {
         self.layout.component.decode(&self.element(index)[component * self.layout.component.size()..])

@@ -1,5 +1,7 @@
 //! Writing chosen normals into a glTF. They get new accessors, and so does all else that hard edges make longer.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use serde_json::{Value, json};
 
@@ -12,7 +14,13 @@ use crate::error::Outcome;
 use crate::formats::vertex_normals::{VertexNormals, new_or_old};
 use crate::mesh::{Attribute, Corner, Edit, Instance, Mesh, NONE, Polygons, turned};
 
-pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit, normals: &Attribute<Vec3>) -> Outcome<()> {
+pub fn apply(
+    package: &mut Package,
+    mesh: &Mesh,
+    edit: &Edit,
+    normals: &Attribute<Vec3>,
+    mirrored: &HashMap<usize, Vec<u32>>,
+) -> Outcome<()> {
     let (groups, polygons) = (primitives::groups(package)?.0, edit.apply_to_polygons(&mesh.polygons));
     for instance in
         mesh.instances_by_part().into_iter().map(|copies| copies[0]).filter(|instance| !instance.faces.is_empty())
@@ -22,6 +30,7 @@ pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit, normals: &Attribut
             package,
             &groups[instance.part as usize],
             &new,
+            mirrored.get(&(instance.part as usize)).map_or(&[], Vec::as_slice),
             |first| !edit.reversed_in(first).is_empty(),
             instance.faces.start as usize,
         )?;
@@ -53,13 +62,13 @@ fn replace(
     package: &mut Package,
     group: &Group,
     new: &VertexNormals,
+    mirrored: &[u32],
     is_reversed: impl Fn(std::ops::Range<usize>) -> bool,
     first_face: usize,
 ) -> Outcome<()> {
     let bytes: Vec<u8> = new.normals.iter().flat_map(|normal| normal.to_array()).flat_map(f32::to_le_bytes).collect();
     let accessor = json!({ "bufferView": package.add_view(&bytes, Some(12)), "componentType": Component::F32 as u32, "count": new.normals.len(), "type": "VEC3" });
-    let (normals, mut lengthened, mut first) =
-        (push(&mut package.json, "accessors", accessor), std::collections::HashMap::new(), 0);
+    let (normals, mut lengthened, mut first) = (push(&mut package.json, "accessors", accessor), HashMap::new(), 0);
     let renumbers = !new.copied.is_empty() || group.window.len() < group.vertex_count;
     for primitive in &group.primitives {
         let mut json = primitive.json.clone();
@@ -69,13 +78,13 @@ fn replace(
             ("attributes", attributes) => vec![attributes],
             _ => Vec::new(),
         });
-        for index in sets
-            .filter_map(Value::as_object_mut)
-            .flat_map(|set| set.values_mut())
-            .filter(|index| renumbers && **index != normals)
-        {
+        for index in sets.filter_map(Value::as_object_mut).flat_map(|set| set.values_mut()) {
+            let mirrored = if *index == primitive.json["attributes"]["TANGENT"] { mirrored } else { &[] };
+            if *index == normals || !renumbers && mirrored.is_empty() {
+                continue;
+            }
             if !lengthened.contains_key(index) {
-                lengthened.insert(index.clone(), with_copies(package, index, group, &new.copied)?);
+                lengthened.insert(index.clone(), with_copies(package, index, group, &new.copied, mirrored)?);
             }
             *index = lengthened[index].into();
         }
@@ -89,16 +98,28 @@ fn replace(
     Ok(())
 }
 
-/// A new accessor with the same elements, and then some of them again.
-fn with_copies(package: &mut Package, index: &Value, group: &Group, copied: &[u32]) -> Outcome<usize> {
+/// A new accessor with the same elements, and then some of them again. The `mirrored` ones are tangents.
+fn with_copies(
+    package: &mut Package,
+    index: &Value,
+    group: &Group,
+    copied: &[u32],
+    mirrored: &[u32],
+) -> Outcome<usize> {
     let old = Accessor::read_window(package, index, 1, group.window.clone())?;
     let (count, stride, mut bytes) = (old.layout.count, old.layout.element_size().next_multiple_of(4), Vec::new());
     for element in (0..count).chain(copied.iter().map(|&vertex| vertex as usize).filter(|&vertex| vertex < count)) {
-        bytes.extend_from_slice(old.element(element));
+        match mirrored.binary_search(&(element as u32)) {
+            Ok(_) => old.append_mirrored(element, &mut bytes),
+            Err(_) => bytes.extend_from_slice(old.element(element)),
+        }
         bytes.resize(bytes.len().next_multiple_of(4), 0);
     }
     let mut json = package.json.lookup("accessors", index)?.1.clone();
     remove(&mut json, &["byteOffset", "sparse"]);
+    if !mirrored.is_empty() {
+        remove(&mut json, &["min", "max"]);
+    }
     for (bound, pick) in
         [("min", f64::min as fn(f64, f64) -> f64), ("max", f64::max)].into_iter().filter(|_| count < group.vertex_count)
     {

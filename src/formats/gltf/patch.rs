@@ -13,7 +13,7 @@ use super::json::{Json, push, remove};
 use super::package::Package;
 use super::primitives::{self, Group, Primitive, TRIANGLES};
 use crate::error::Outcome;
-use crate::formats::assembly::edits_by_part;
+use crate::formats::assembly::{edits_by_part, mirrored_by_part};
 use crate::formats::splices::Splices;
 use crate::mesh::{Edit, Mesh};
 
@@ -29,13 +29,16 @@ type User = (usize, usize, String);
 
 /// Returns the changes to each of the file's own buffers. All others are made to the package itself.
 pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMap<usize, Splices>> {
+    let mirrored = mirrored_by_part(mesh, edit);
     if let Some(normals) = &edit.all_normals {
-        return super::new_normals::apply(package, mesh, edit, normals).map(|()| BTreeMap::new());
+        return super::new_normals::apply(package, mesh, edit, normals, &mirrored).map(|()| BTreeMap::new());
     }
     let groups = primitives::groups(package)?.0;
     let mut wishes: BTreeMap<usize, Vec<(User, Change)>> = BTreeMap::new();
-    for (group, edit) in edits_by_part(mesh, edit).into_iter().map(|(part, edit)| (&groups[part], edit)) {
-        let normal_changes = if edit.normals.is_empty() { Vec::new() } else { new_normals(package, group, &edit)? };
+    for (part, edit) in edits_by_part(mesh, edit) {
+        let group = &groups[part];
+        let mut vertex_changes = if edit.normals.is_empty() { Vec::new() } else { new_normals(package, group, &edit)? };
+        vertex_changes.extend(mirrored.get(&part).map(|vertices| new_tangents(package, group, vertices)).transpose()?);
         let mut first = 0;
         for primitive in &group.primitives {
             let faces = first..first + primitive.triangle_count();
@@ -48,7 +51,7 @@ pub fn apply(package: &mut Package, mesh: &Mesh, edit: &Edit) -> Outcome<BTreeMa
                     .push(((group.mesh, primitive.number, path.to_owned()), change))
             };
             for (path, index, change) in
-                normal_changes.iter().filter(|(path, index, _)| primitive.json.pointer(path) == Some(index))
+                vertex_changes.iter().filter(|(path, index, _)| primitive.json.pointer(path) == Some(index))
             {
                 wish(index, path, change.clone());
             }
@@ -134,6 +137,16 @@ fn new_normals(package: &Package, group: &Group, edit: &Edit) -> Outcome<Vec<(St
     let targets =
         (0..json["targets"].items().len()).map(|target| change(format!("/targets/{target}/NORMAL"), &negated));
     [own].into_iter().chain(targets).filter_map(Result::transpose).collect()
+}
+
+fn new_tangents(package: &Package, group: &Group, mirrored: &[u32]) -> Outcome<(String, Value, Change)> {
+    let index = &group.primitives[0].json["attributes"]["TANGENT"];
+    let (old, mut change) = (Accessor::read_window(package, index, 4, group.window.clone())?, Change::default());
+    for &vertex in mirrored {
+        change.elements.push(group.window.start as u32 + vertex);
+        old.append_mirrored(vertex as usize, &mut change.bytes);
+    }
+    Ok(("/attributes/TANGENT".into(), index.clone(), change))
 }
 
 /// Turns a strip, a fan or an unindexed primitive into indexed triangles, some of them reversed.
