@@ -85,9 +85,7 @@ pub fn check(image: &DynamicImage) -> Report {
     let texels = Texels::of(image);
     let (samples, used_share) = sample(&texels);
     let shares = Shares(&samples);
-    let has_gamma = shares.lean(|vector| vector) > 0.35
-        && shares.lean(without_gamma) < 0.2
-        && shares.of(|vector| is_unit(without_gamma(vector))) > 0.7;
+    let has_gamma = is_gamma_encoded(&shares);
     let decode = |vector| if has_gamma { without_gamma(vector) } else { vector };
     let decoded: Vec<Vec3> = samples.iter().map(|&vector| decode(vector)).collect();
     let shares = Shares(&decoded);
@@ -118,6 +116,15 @@ pub fn check(image: &DynamicImage) -> Report {
         _ => (Convention::Unknown, 0.0),
     };
     Report { layout, convention, confidence, findings: findings.collect() }
+}
+
+fn is_gamma_encoded(shares: &Shares) -> bool {
+    let decoded = |test: fn(Vec3) -> bool| shares.of(|vector| test(without_gamma(vector)));
+    shares.lean(|vector| vector) > 0.35
+        && shares.lean(without_gamma) < 0.2
+        && decoded(is_unit) > 0.7
+        // Plain yellow decodes to a flat map that points inward, so that takes more evidence.
+        && (decoded(|vector| vector.z > 0.0) > 0.5 || decoded(|vector| vector.truncate().length() < 1.05) > 0.97)
 }
 
 /// Some of the texels in use, and the share that is in use. Bakers leave the rest clear, black or mid-grey.

@@ -5,7 +5,7 @@ use normalscope::{Document, OpenOptions, SourceOptions};
 use serde_json::{Value, json};
 
 use crate::support::solids::enclosed;
-use crate::support::{assert_survives_damage, open, open_source};
+use crate::support::{assert_survives_damage, open, open_source, refusal};
 
 /// A square of a thousandth of a degree at the equator, with a courtyard of a quarter of its area.
 fn geojson(turn: i32) -> String {
@@ -103,4 +103,11 @@ fn projected_coordinates_give_true_metres_or_a_warning() {
     let mercator = open("a.geojson", feature.to_string());
     assert!((enclosed(mercator.mesh()) * (4e6 / 6_378_137f64).cosh().powi(2) / 90.0 - 1.0).abs() < 0.005);
     assert!(mercator.warnings().is_empty());
+}
+
+#[test]
+fn a_building_with_too_many_corners_names_the_limit() {
+    let teeth = (0..50_000).map(|x| [1000 + x, 1001 + x % 2]).chain([[51_000, 999], [1000, 999]]);
+    let building = json!({ "type": "Polygon", "coordinates": [teeth.collect::<Vec<_>>()] });
+    assert!(refusal("a.geojson", building.to_string()).contains("limit of 50,000 corners"));
 }

@@ -161,6 +161,9 @@ fn each_fault_is_named_and_its_conversion_cures_it() {
     }
     assert_eq!(verdict(&hills(1)), ["unknown", "not-a-normal-map"]);
     assert_eq!(verdict(&recoloured(&hills(1), |c| c * DVec3::new(0.9, 0.5, 0.3))), ["unknown", "not-a-normal-map"]);
+    let white_on_yellow =
+        ImageBuffer::from_fn(32, 32, |x, _| Rgba(if x < 6 { [255u8; 4] } else { [192, 192, 0, 255] }));
+    assert_eq!(verdict(&white_on_yellow.into()), ["unknown", "not-a-normal-map"]);
 }
 
 #[test]

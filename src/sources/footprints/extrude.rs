@@ -69,8 +69,9 @@ impl Batch {
         let (mut points, mut starts, mut backward, mut area) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
         for (number, ring) in building.rings.iter().map(|ring| without_flat_corners(ring)).enumerate() {
             let own = signed_area(&ring) * if number == 0 { 1.0 } else { -1.0 };
-            if !own.is_normal() || points.len() + ring.len() > MOST_CORNERS {
-                self.tally.unusable_rings += 1;
+            let is_oversized = points.len() + ring.len() > MOST_CORNERS;
+            if is_oversized || !own.is_normal() {
+                *if is_oversized { &mut self.tally.oversized_rings } else { &mut self.tally.unusable_rings } += 1;
                 if number == 0 { return } else { continue }
             }
             area += if number == 0 { own.abs() } else { -own.abs() };

@@ -43,6 +43,8 @@ pub struct Tally {
     pub other_features: usize,
     /// Rings that are incomplete, have no area or cross themselves.
     pub unusable_rings: usize,
+    /// Rings that would take their building past the limit of corners.
+    pub oversized_rings: usize,
     /// The coordinates were taken to be metres.
     pub is_projected: bool,
 }
@@ -53,6 +55,11 @@ impl Tally {
         let skipped = [
             (self.other_features, "feature that is not a building", "features that are not buildings"),
             (self.unusable_rings, "ring that cannot be used", "rings that cannot be used"),
+            (
+                self.oversized_rings,
+                "ring past the limit of 50,000 corners a building",
+                "rings past the limit of 50,000 corners a building",
+            ),
         ];
         skipped
             .into_iter()
@@ -72,6 +79,7 @@ impl std::ops::Add for Tally {
             backward_rings: self.backward_rings + other.backward_rings,
             other_features: self.other_features + other.other_features,
             unusable_rings: self.unusable_rings + other.unusable_rings,
+            oversized_rings: self.oversized_rings + other.oversized_rings,
             is_projected: self.is_projected || other.is_projected,
         }
     }
