@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use normalscope::Document;
+use normalscope::mesh::Mesh;
 use normalscope::normals::Method;
 
 static FORMAT: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_FORMAT").expect("set FUZZ_FORMAT"));
@@ -27,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let output = input.with_file_name("out").with_extension(input.extension().unwrap());
     if document.format().is_some_and(|format| format.can_be_patched()) && edited.save(&output).is_ok() {
-        assert_eq!(outlines(&Document::open(&output).unwrap()), outlines(&edited));
+        assert_same_faces(Document::open(&output).unwrap().mesh(), edited.mesh());
     }
 });
 
@@ -53,14 +54,19 @@ fn write(folder: &Path, bytes: &[u8]) -> PathBuf {
     }
 }
 
-/// Each face's corners in the file's coordinates, from whichever one sorts first.
-fn outlines(document: &Document) -> Vec<Vec<[u32; 3]>> {
-    let mesh = document.mesh();
-    let bits = |value: f32| if value.is_finite() { (value + 0.0).to_bits() } else { u32::MAX };
-    let at = |&vertex: &u32| (mesh.positions[vertex as usize].as_dvec3() + mesh.origin).as_vec3().to_array().map(bits);
-    let outline = |face| {
-        let corners: Vec<_> = mesh.polygons.vertices(face).iter().map(at).collect();
-        (0..corners.len()).map(|first| [&corners[first..], &corners[..first]].concat()).min().unwrap_or_default()
+/// Each face must have the same corners in the same turn, from any one of them.
+fn assert_same_faces(a: &Mesh, b: &Mesh) {
+    // A mesh with other vertices may get another origin, and its offsets are then rounded otherwise.
+    let rounding = if a.origin == b.origin { 0.0 } else { f64::from(f32::EPSILON) };
+    let is_same = |(&of_a, &of_b): (&u32, &u32)| {
+        let (p, q) = (a.positions[of_a as usize].as_dvec3(), b.positions[of_b as usize].as_dvec3());
+        let near = (p + a.origin - (q + b.origin)).abs().cmple((p.abs() + q.abs()) * rounding);
+        (near | !p.is_finite_mask() & !q.is_finite_mask()).all()
     };
-    (0..mesh.polygons.len()).map(outline).collect()
+    assert_eq!(a.polygons.len(), b.polygons.len());
+    for face in 0..a.polygons.len() {
+        let (ours, theirs) = (a.polygons.vertices(face), b.polygons.vertices(face));
+        let matches_from = |first| ours.iter().zip(theirs.iter().cycle().skip(first)).all(is_same);
+        assert!(ours.len() == theirs.len() && (0..=ours.len()).any(matches_from), "face {face} differs");
+    }
 }
