@@ -100,10 +100,18 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Passes text that the caller already knows.
+    /// The text from a place to here, and the blank that comes next. Empty if none does.
     #[inline]
-    pub fn skip(&mut self, length: usize) {
-        self.at = self.text.len().min(self.at + length);
+    pub fn since(&self, place: u64) -> &'a [u8] {
+        self.text.get((place - self.offset) as usize..=self.at).filter(|_| self.peek() <= b' ').unwrap_or_default()
+    }
+
+    /// Passes what [`Self::since`] gave, up to its last blank, if the same words come next.
+    #[inline(always)]
+    pub fn repeats(&mut self, earlier: &[u8]) -> bool {
+        let found = !earlier.is_empty() && self.rest().starts_with(earlier);
+        self.at += if found { earlier.len() - 1 } else { 0 };
+        found
     }
 
     /// Moves to the start of the next line.
@@ -229,6 +237,18 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub fn number(&mut self) -> Outcome<f64> {
         self.plain_number().map_or_else(|| self.any_number(), Ok)
+    }
+
+    /// The next word as a number, on this line or a later one.
+    #[inline(always)]
+    pub fn number_on_any_line(&mut self) -> Outcome<f64> {
+        self.plain_number().map_or_else(
+            || {
+                self.seek_word();
+                self.any_number()
+            },
+            Ok,
+        )
     }
 
     #[inline(always)]

@@ -225,6 +225,37 @@ fn stl_may_hold_several_solids_on_any_lines() {
     assert_eq!(open("a.stl", one).vertex_count(), 8);
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// The reader expects each facet to be worded like the last, and must notice when it is not.
+    #[test]
+    fn stl_facets_may_each_be_worded_differently(runs in prop::collection::vec((0..6usize, 1..4usize), 1..12)) {
+        const WORDINGS: [&str; 6] = [
+            "facet normal N\n outer loop\n vertex A\n vertex B\n vertex C\n endloop\nendfacet\n",
+            "facet normal N\n outer loop\n vertex A\n vertex B\n vertex C\n vertex D\n endloop\nendfacet\n",
+            "facet normal \n outer loop\n vertex A\n vertex B\n vertex C\n endloop\nendfacet\n",
+            "facet\n outer loop\n vertex A\n vertex B\n vertex C\n endloop normal N\nendfacet\n",
+            "facet normal N\n outer loop\n vertex A\n vertex B\n vertex C\n endloop\nendfacet\nendsolid\nsolid\n",
+            "facet normal N\r\n outer loop vertex\nA vertex B vertex C endloop endfacet ",
+        ];
+        let (mut text, mut expected) = ("solid a\n".to_owned(), Vec::new());
+        for (face, wording) in runs.into_iter().flat_map(|(kind, count)| vec![WORDINGS[kind]; count]).enumerate() {
+            let vector = |name: char| Vec3::new(face as f32, f32::from(name as u8) / 4.0, -1.5);
+            let spelt = |name| format!("{:.2} {:.2} {:.2}", vector(name).x, vector(name).y, vector(name).z);
+            text += &"NABCD".chars().fold(wording.to_owned(), |text, name| text.replace(name, &spelt(name)));
+            let corners: Vec<Vec3> = "ABCD".chars().filter(|&name| wording.contains(name)).map(vector).collect();
+            expected.push((if wording.contains('N') { vector('N') } else { Vec3::ZERO }, corners));
+        }
+        let document = open("a.stl", text + "endsolid a\n");
+        let mesh = document.mesh();
+        let at = |&vertex: &u32| mesh.positions[vertex as usize] + mesh.origin.as_vec3();
+        let facet = |(face, &normal)| (normal, mesh.polygons.vertices(face).iter().map(at).collect());
+        let found: Vec<(Vec3, Vec<Vec3>)> = mesh.normals.as_ref().unwrap().values.iter().enumerate().map(facet).collect();
+        prop_assert_eq!(found, expected);
+    }
+}
+
 #[test]
 fn bad_files_are_refused_with_the_place_and_the_cause() {
     let shape = cube(1.0).triangulated();

@@ -94,7 +94,7 @@ fn join_equal(pieces: Vec<Vec<Vec3>>, corners: Vec<&mut [u32]>) -> Vec<Vec3> {
 
 /// The text of recent corners. Comparing text is several times quicker than reading its numbers again.
 struct RecentSpellings<'a> {
-    /// Each spelling ends with the byte that follows its last number.
+    /// Each spelling, as [`Scanner::since`] gives it, and its vertex.
     slots: Vec<(&'a [u8], u32)>,
 }
 
@@ -115,11 +115,10 @@ impl<'a> RecentSpellings<'a> {
         let words = text.first_chunk::<24>().map_or([0; 3], |&head| bytemuck::cast::<_, [u64; 3]>(head));
         let hash = (words[0] ^ words[1].rotate_left(21) ^ words[2].rotate_left(42)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let (spelling, vertex) = &mut self.slots[(hash >> (64 - Self::SLOT_BITS)) as usize];
-        if spelling.last().is_some_and(|&end| end <= b' ') && text.starts_with(spelling) {
-            scanner.skip(spelling.len() - 1);
-        } else {
+        if !scanner.repeats(spelling) {
+            let start = scanner.position();
             *vertex = read(scanner)?;
-            *spelling = text.get(..=text.len() - scanner.rest().len()).unwrap_or_default();
+            *spelling = scanner.since(start);
         }
         Ok(*vertex)
     }

@@ -32,11 +32,25 @@ pub fn for_each_facet<'a, C>(
     mut corner: impl FnMut(&mut Scanner<'a>) -> Outcome<C>,
     mut visit: impl FnMut(&Facet<C>),
 ) -> Outcome<()> {
-    let mut facet = Facet { normal: None, corners: Vec::new() };
-    while scanner.seek_word() {
+    let (mut facet, mut gaps) = (Facet { normal: None, corners: Vec::new() }, Vec::new());
+    loop {
+        let start = scanner.position();
+        if !scanner.seek_word() {
+            return Ok(());
+        }
         if scanner.keyword(b"facet") {
-            read_facet(&mut scanner, &mut corner, &mut facet)?;
+            gaps.clear();
+            read_facet(&mut scanner, &mut corner, &mut facet, start, &mut gaps)?;
             visit(&facet);
+            if let Ok(gaps) = <&[Gap; 5]>::try_from(&gaps[..])
+                && gaps[0].leads_to_normal
+                && facet.corners.len() == 3
+            {
+                while let Some(after) = read_alike(scanner.clone(), gaps, &mut corner, &mut facet) {
+                    scanner = after;
+                    visit(&facet);
+                }
+            }
         } else if scanner.keyword(b"solid") || scanner.keyword(b"endsolid") || scanner.keyword(b"end") {
             skip_name(&mut scanner);
         } else if scanner.keyword(b"color") {
@@ -45,7 +59,29 @@ pub fn for_each_facet<'a, C>(
             return Err(scanner.expected("`facet` or `solid`"));
         }
     }
-    Ok(())
+}
+
+/// The words and blanks before a triple or after the last one, and the byte that ends them.
+struct Gap<'a> {
+    text: &'a [u8],
+    leads_to_normal: bool,
+}
+
+/// Reads a triangle that differs from the last one only in its numbers, as nearly all do.
+#[inline(always)]
+fn read_alike<'a, C>(
+    mut scanner: Scanner<'a>,
+    gaps: &[Gap; 5],
+    corner: &mut impl FnMut(&mut Scanner<'a>) -> Outcome<C>,
+    facet: &mut Facet<C>,
+) -> Option<Scanner<'a>> {
+    scanner.repeats(gaps[0].text).then_some(())?;
+    facet.normal = Some(triple(&mut scanner).ok()?);
+    for (gap, slot) in gaps[1..4].iter().zip(&mut facet.corners) {
+        scanner.repeats(gap.text).then_some(())?;
+        *slot = corner(&mut scanner).ok()?;
+    }
+    scanner.repeats(gaps[4].text).then_some(scanner)
 }
 
 /// A name runs to the line's end, unless the whole file is on one line.
@@ -64,19 +100,26 @@ fn read_facet<'a, C>(
     scanner: &mut Scanner<'a>,
     corner: &mut impl FnMut(&mut Scanner<'a>) -> Outcome<C>,
     facet: &mut Facet<C>,
+    mut gap_start: u64,
+    gaps: &mut Vec<Gap<'a>>,
 ) -> Outcome<()> {
     facet.normal = None;
     facet.corners.clear();
     loop {
         scanner.seek_word();
         if scanner.keyword(b"vertex") {
+            gaps.push(Gap { text: scanner.since(gap_start), leads_to_normal: false });
             facet.corners.push(corner(scanner)?);
+            gap_start = scanner.position();
         } else if scanner.keyword(b"normal") {
             let mut ahead = scanner.clone();
             if ahead.seek_word() && !ahead.keyword(b"outer") {
+                gaps.push(Gap { text: scanner.since(gap_start), leads_to_normal: true });
                 facet.normal = Some(triple(scanner)?);
+                gap_start = scanner.position();
             }
         } else if scanner.keyword(b"endfacet") {
+            gaps.push(Gap { text: scanner.since(gap_start), leads_to_normal: false });
             return if facet.corners.len() < 3 {
                 Err(scanner.fault("a facet has fewer than three vertices"))
             } else {
@@ -92,10 +135,6 @@ fn read_facet<'a, C>(
 pub fn triple(scanner: &mut Scanner) -> Outcome<Triple> {
     scanner.seek_word();
     let start = scanner.position();
-    let mut value = DVec3::ZERO;
-    for axis in 0..3 {
-        scanner.seek_word();
-        value[axis] = scanner.number()?;
-    }
+    let value = DVec3::new(scanner.number_on_any_line()?, scanner.number_on_any_line()?, scanner.number_on_any_line()?);
     Ok(Triple { value, span: start..scanner.position() })
 }
