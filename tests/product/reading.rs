@@ -8,7 +8,7 @@ use normalscope::normals::Method;
 use proptest::prelude::*;
 
 use crate::support::shapes::{Shape, blob, cube, noise, sphere};
-use crate::support::{Folder, open, refusal, seeded};
+use crate::support::{Folder, fixed_text, open, refusal, seeded};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 
@@ -215,6 +215,16 @@ fn references_never_open_devices_or_pipes() {
     assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe.mtl")).status().unwrap().success());
     assert_eq!(folder.open("a.obj", format!("mtllib pipe.mtl\nmtllib /dev/zero\n{TRIANGLE}")).warnings().len(), 2);
     assert!(Document::open(folder.path("pipe.mtl")).err().unwrap().to_string().contains("not a regular file"));
+}
+
+#[test]
+fn a_stray_backslash_in_an_obj_hides_no_statement() {
+    let sound = cube(1.0);
+    for stray in ["v 0 0 0\\\n", "s \\\n", "vt 0 0 \\\n", "g a\\\n", "# C:\\\n"] {
+        let file = |shape: &Shape| shape.obj().replacen("f ", &format!("{stray}f "), 1);
+        assert_eq!(outlines("a.obj", file(&sound)).len(), 6, "{stray}");
+        assert_eq!(fixed_text("a.obj", &file(&sound.clone().reversing(&[3]))), file(&sound));
+    }
 }
 
 #[test]

@@ -1,4 +1,6 @@
 //! The statements in one piece of an OBJ file.
+//!
+//! Optional words are read from a copy of the scanner. A stray `\` must not hide the next line, which the patchers count.
 
 use glam::{DVec3, Vec2, Vec3};
 
@@ -98,8 +100,9 @@ impl Statements {
     fn vertex(&mut self, scanner: &mut Scanner, origin: DVec3) -> Outcome<()> {
         self.positions.push((scanner.vector()? - origin).as_vec3());
         // One more number is a weight, for curves. Three more are a colour.
-        if scanner.has_word()
-            && let Ok(channels) = scanner.clone().vector()
+        let mut ahead = scanner.clone();
+        if ahead.has_word()
+            && let Ok(channels) = ahead.vector()
         {
             let color = piece::color(channels, if channels.max_element() > 1.5 { 255.0 } else { 1.0 });
             set_last(&mut self.colors, self.positions.len() - 1, color, UNCOLORED);
@@ -148,7 +151,7 @@ impl Statements {
             self.states.push((self.sizes.len(), State::Part(text(scanner.rest_of_line()))));
         } else if scanner.keyword(b"s") {
             let named = u32::from(scanner.clone().word().eq_ignore_ascii_case(b"on"));
-            let group = scanner.integer().map_or(named, |number| (number as u64 % u64::from(NONE)) as u32);
+            let group = scanner.clone().integer().map_or(named, |number| (number as u64 % u64::from(NONE)) as u32);
             self.states.push((self.sizes.len(), State::SmoothingGroup(group)));
         } else if scanner.keyword(b"mtllib") {
             self.libraries.push(text(scanner.rest_of_line()));

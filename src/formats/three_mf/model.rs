@@ -97,7 +97,6 @@ impl Model {
                     ..Object::default()
                 });
             }
-
             ("item", _) => self.build.push(reference(tag)?),
             ("beamlattice", _) => self.has_beams = true,
             ("model", _) => {

@@ -12,7 +12,6 @@ use crate::error::{Fault, Outcome};
 use crate::formats::Source;
 use crate::formats::assembly::edits_by_part;
 use crate::formats::splices::{Splices, write_spliced};
-
 use crate::mesh::{Edit, Mesh};
 
 pub fn patch(out: &mut dyn Write, source: &Source, mesh: &Mesh, edit: &Edit) -> Outcome<()> {
