@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::finding::{Finding, Kind};
+use crate::mesh::frames::{bitangent, face_tangent};
 use crate::mesh::{Image, Mesh};
 use crate::normal_map::{self, Convention, Layout};
-use crate::normals::face_tangent;
 use crate::parallel;
 
 /// A verdict of DirectX with less confidence than this is not held against a model.
@@ -87,8 +87,7 @@ fn faces_with_wrong_tangents(mesh: &Mesh) -> Vec<u32> {
         face_tangent(mesh, &uvs, face).is_some_and(|[along_u, along_v]| {
             mesh.polygons.corners_of(face).all(|corner| {
                 tangents.get(corner).zip(normals.get(corner)).is_some_and(|(tangent, normal)| {
-                    let bitangent = normal.cross(tangent.truncate()) * tangent.w;
-                    tangent.truncate().dot(along_u) < 0.0 || bitangent.dot(along_v) < 0.0
+                    tangent.truncate().dot(along_u) < 0.0 || bitangent(normal, tangent).dot(along_v) < 0.0
                 })
             })
         })

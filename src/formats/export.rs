@@ -11,7 +11,6 @@ use super::vertex_normals::new_or_old;
 use super::{Format, gltf, obj, off, ply, stl, three_mf};
 use crate::error::{Fault, Result};
 use crate::mesh::{Attribute, Color, Corner, Mesh, Polygons, SplitVertices, UNCOLORED, color, triangles, vector_key};
-
 use crate::topology::Surface;
 
 /// Writes `mesh` with these normals, in the format that the path's extension names.

@@ -36,8 +36,9 @@ impl Edit {
     /// Where a normal turns over, a stored tangent changes its sign if its bitangent would leave the UVs.
     pub fn apply(&self, mesh: &Mesh) -> Mesh {
         let mut edited = self.apply_to_faces_and_normals(mesh);
+        let mirrored = if self.may_mirror_frames(mesh) { frames_to_mirror(mesh, &edited) } else { Vec::new() };
         if let Some((old, new)) = mesh.tangents.as_ref().zip(edited.tangents.as_mut()) {
-            for corner in self.mirrored_frames(mesh) {
+            for corner in mirrored {
                 Arc::make_mut(&mut new.values)[old.index(corner) as usize].w *= -1.0;
             }
         }
@@ -46,10 +47,14 @@ impl Edit {
 
     /// A corner of `mesh` for each stored tangent that changes its sign.
     pub(crate) fn mirrored_frames(&self, mesh: &Mesh) -> Vec<Corner> {
-        if self.keeps_normals() || mesh.tangents.is_none() {
+        if !self.may_mirror_frames(mesh) {
             return Vec::new();
         }
         frames_to_mirror(mesh, &self.apply_to_faces_and_normals(mesh))
+    }
+
+    fn may_mirror_frames(&self, mesh: &Mesh) -> bool {
+        !self.keeps_normals() && mesh.tangents.is_some()
     }
 
     fn apply_to_faces_and_normals(&self, mesh: &Mesh) -> Mesh {

@@ -1,6 +1,6 @@
 //! How UVs run across a face, and which stored tangent frames follow them.
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 
 use super::{Attribute, Corner, Mesh};
 
@@ -23,6 +23,11 @@ pub fn face_tangent(mesh: &Mesh, uvs: &Attribute<Vec2>, face: usize) -> Option<[
     ])
 }
 
+/// The third axis of a stored frame.
+pub fn bitangent(normal: Vec3, tangent: Vec4) -> Vec3 {
+    normal.cross(tangent.truncate()) * tangent.w
+}
+
 /// A corner for each stored tangent whose sign must change when `old` gets the normals of `new`.
 ///
 /// A bitangent is made from the normal, so it turns over with it. One that followed the UVs has to be turned back.
@@ -43,9 +48,8 @@ fn agreement(mesh: &Mesh) -> Vec<(Option<Corner>, f32)> {
         let Some([_, along_v]) = face_tangent(mesh, &uvs, face) else { continue };
         for corner in mesh.polygons.corners_of(face) {
             if let Some((tangent, normal)) = tangents.get(corner).zip(normals.get(corner)) {
-                let bitangent = (normal.cross(tangent.truncate()) * tangent.w).normalize_or_zero();
                 let sum = &mut sums[tangents.index(corner) as usize];
-                *sum = (Some(corner), sum.1 + bitangent.dot(along_v));
+                *sum = (Some(corner), sum.1 + bitangent(normal, tangent).normalize_or_zero().dot(along_v));
             }
         }
     }

@@ -2,7 +2,6 @@
 
 use normalscope::glam::DVec3;
 use normalscope::normals::Method;
-
 use normalscope::topology::Weld;
 use normalscope::{Document, OpenOptions, ShapeOptions};
 

@@ -80,6 +80,10 @@ fn is_skinned(root: &Value, node: &Value) -> bool {
 /// In the bind pose all joints agree, so the first stands for the rest.
 fn skinned_meshes(package: &Package, nodes: &[Node], roots: &[(usize, DAffine3)]) -> Outcome<Vec<(usize, DAffine3)>> {
     let (root, own) = (&package.json, package.json["nodes"].items());
+    let skinned: Vec<_> = own.iter().enumerate().filter(|(_, json)| is_skinned(root, json)).collect();
+    if skinned.is_empty() {
+        return Ok(Vec::new());
+    }
     let (mut in_scene, mut pending) = (vec![None; nodes.len()], roots.to_vec());
     while let Some((node, transform)) = pending.pop() {
         if in_scene[node].replace(transform).is_none() {
@@ -97,8 +101,8 @@ fn skinned_meshes(package: &Package, nodes: &[Node], roots: &[(usize, DAffine3)]
             joint.map_or(of_node, |joint| joint * joint_from_mesh),
         ))
     };
-    let skinned = own.iter().enumerate().filter(|(_, json)| is_skinned(root, json));
     skinned
+        .into_iter()
         .filter_map(|(node, json)| Some(place(json, in_scene[node]?).map_err(within(format!("nodes[{node}]")))))
         .collect()
 }

@@ -16,7 +16,12 @@ pub enum Target {
 
 pub fn resolve(uri: &str, side_files: &SideFiles) -> Outcome<Target> {
     // The specification recommends this, for references that were wrapped or padded.
-    let uri = &uri.trim_matches(|character| character <= ' ').replace(['\t', '\n', '\r'], "");
+    let uri = uri.trim_matches(|character| character <= ' ');
+    // A data URI may hold a whole model, and is copied only if it must be.
+    let uri: &str = match memchr::memchr3(b'\t', b'\n', b'\r', uri.as_bytes()) {
+        Some(_) => &uri.replace(['\t', '\n', '\r'], ""),
+        None => uri,
+    };
     let Some(data) = uri.strip_prefix("data:") else {
         // Not every writer escapes its file names.
         let path =
